@@ -1,0 +1,1 @@
+//! Lints, stage linkage, host structs and layout suggestions for shaders.

@@ -1,0 +1,20 @@
+//! What every dxlens crate shares: spans, the source map, diagnostics, arenas, limits, links and the text sink.
+//!
+//! It knows nothing of LLVM, DXIL or HLSL, and does no I/O.
+
+mod arena;
+mod diagnostic;
+pub mod limits;
+mod links;
+mod rule;
+mod sink;
+mod source;
+mod span;
+
+pub use arena::{Arena, Id, IdMap};
+pub use diagnostic::{Diagnostic, Diagnostics, Edit, Note, Place, Severity};
+pub use links::{Link, Links};
+pub use rule::Rule;
+pub use sink::{LinkedText, Sink, TextLink};
+pub use source::{FileId, Position, SourceFile, SourceMap};
+pub use span::{BitRange, Span};

@@ -1,0 +1,1 @@
+//! Reads, writes and annotates DXContainers and their YAML.

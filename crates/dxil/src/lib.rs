@@ -1,0 +1,1 @@
+//! DXIL metadata, shader flags, derived container parts and the listing.

@@ -1,0 +1,1 @@
+//! HLSL preprocessor, parser and declarations.

@@ -1,0 +1,1 @@
+//! LLVM IR in DXC's and modern LLVM's dialects: model, parser, printer and verifier.

@@ -1,0 +1,1 @@
+//! Lowers Clang's LLVM IR to DXIL.

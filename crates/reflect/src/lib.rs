@@ -1,0 +1,1 @@
+//! A shader's interface: layouts, bindings, signatures and root signatures.

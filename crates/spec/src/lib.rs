@@ -1,0 +1,1 @@
+//! The facts of DXIL: opcodes, shader models, enums and semantics.

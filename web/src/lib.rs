@@ -1,0 +1,1 @@
+//! The dxlens playground and widgets.
