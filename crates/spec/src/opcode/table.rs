@@ -268,7 +268,7 @@ operations! {
     241 OutputComplete OutputComplete "" 8 NODE [];
     242 GetInputRecordCount GetInputRecordCount "" 8 NODE [READ_ONLY];
     243 FinishedCrossGroupSharing FinishedCrossGroupSharing "" 8 NODE [];
-    244 BarrierByMemoryType BarrierByMemoryType "" 8 ALL [NO_DUPLICATE BARRIER TRANSLATED BARRIER];
+    244 BarrierByMemoryType BarrierByMemoryType "" 8 ALL [NO_DUPLICATE BARRIER TRANSLATED];
     245 BarrierByMemoryHandle BarrierByMemoryHandle "" 8 ALL [NO_DUPLICATE BARRIER];
     246 BarrierByNodeRecordHandle BarrierByNodeRecordHandle "" 8 NODE [NO_DUPLICATE BARRIER];
     247 CreateNodeOutputHandle CreateNodeOutputHandle "" 8 NODE [READ_NONE];
