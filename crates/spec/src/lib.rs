@@ -5,6 +5,7 @@
 mod component;
 mod features;
 mod model;
+pub mod opcode;
 mod open;
 mod resource;
 mod root;
