@@ -1,0 +1,145 @@
+//! Sizes, alignments and offsets under a `target datalayout`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use dxlens_base::IdMap;
+
+use crate::{Dialect, Module, Type, TypeId};
+
+/// Answers are `None` for a type without a size, or one too large for 64 bits. They are cached, so keep one layout for
+/// one module.
+#[derive(Clone, Debug)]
+pub struct DataLayout {
+    /// The letter, width in bits and alignment in bytes of each rule; later ones win.
+    rules: Vec<(u8, u64, u64)>,
+    pointer_bytes: u64,
+    /// Whether vectors are aligned as their elements are.
+    element_aligned_vectors: bool,
+    cache: RefCell<IdMap<TypeId, Option<Option<Measure>>>>,
+}
+
+#[derive(Clone, Debug)]
+struct Measure {
+    bits: u64,
+    align: u64,
+    offsets: Option<Rc<[u64]>>,
+}
+
+impl DataLayout {
+    /// Reads a layout string, such as `module.data_layout`, passing over what it does not understand.
+    pub fn new(text: &str) -> DataLayout {
+        let mut layout = DataLayout {
+            rules: Vec::new(),
+            pointer_bytes: 8,
+            element_aligned_vectors: text.split('-').any(|item| item == "ve"),
+            cache: RefCell::default(),
+        };
+        for item in "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32".split('-').chain(text.split('-')) {
+            let Some((letter, rest)) = item.split_at_checked(1) else { continue };
+            let mut numbers = rest.split(':').map(|number| number.parse::<u32>().map_or(0, u64::from));
+            let [first, second, third] = [(); 3].map(|()| numbers.next().unwrap_or(0));
+            let rule = match letter {
+                "p" if first == 0 => {
+                    layout.pointer_bytes = second / 8;
+                    (b'p', 0, (third / 8).max(1))
+                }
+                "i" | "f" | "v" | "a" => (item.as_bytes()[0], first, (second / 8).max(1)),
+                _ => continue,
+            };
+            layout.rules.push(rule);
+        }
+        layout
+    }
+
+    /// The distance between elements of an array of `ty`: LLVM's allocation size.
+    pub fn size(&self, module: &Module, ty: TypeId) -> Option<u64> {
+        let measure = self.measure(module, ty)?;
+        measure.bits.div_ceil(8).checked_next_multiple_of(measure.align)
+    }
+
+    /// The bytes that a store writes.
+    pub fn store_size(&self, module: &Module, ty: TypeId) -> Option<u64> {
+        Some(self.size_in_bits(module, ty)?.div_ceil(8))
+    }
+
+    pub fn size_in_bits(&self, module: &Module, ty: TypeId) -> Option<u64> {
+        Some(self.measure(module, ty)?.bits)
+    }
+
+    pub fn align(&self, module: &Module, ty: TypeId) -> Option<u64> {
+        Some(self.measure(module, ty)?.align)
+    }
+
+    /// Where a struct's field, or an array's or a vector's element, starts.
+    pub fn offset(&self, module: &Module, ty: TypeId, index: u64) -> Option<u64> {
+        match &module[ty] {
+            Type::Struct(_) => self.measure(module, ty)?.offsets?.get(usize::try_from(index).ok()?).copied(),
+            other => self.size(module, other.element(0)?)?.checked_mul(index),
+        }
+    }
+
+    fn measure(&self, module: &Module, ty: TypeId) -> Option<Measure> {
+        if let Some(known) = &self.cache.borrow()[ty] {
+            return known.clone();
+        }
+        let measure = self.compute(module, ty);
+        self.cache.borrow_mut()[ty] = Some(measure.clone());
+        measure
+    }
+
+    fn compute(&self, module: &Module, ty: TypeId) -> Option<Measure> {
+        let natural = |bits: u64| bits.div_ceil(8).next_power_of_two();
+        let (bits, align) = match &module[ty] {
+            Type::Int(bits) => (u64::from(*bits), self.int_align(u64::from(*bits))?),
+            Type::Ptr { .. } => (self.pointer_bytes * 8, self.rule(b'p', 0)?),
+            Type::Array { len, element } => {
+                (self.size(module, *element)?.checked_mul(*len)?.checked_mul(8)?, self.align(module, *element)?)
+            }
+            Type::Vector { len, element } => {
+                // DXC pads each element as in an array.
+                let element_bits = match module.dialect() {
+                    Dialect::Dxc => self.size(module, *element)?.checked_mul(8)?,
+                    Dialect::Modern => self.size_in_bits(module, *element)?,
+                };
+                let bits = element_bits.checked_mul(u64::from(*len))?;
+                let fallback = match self.element_aligned_vectors {
+                    true => self.align(module, *element)?,
+                    false => self.size(module, *element)?.checked_mul(u64::from(*len))?.checked_next_power_of_two()?,
+                };
+                (bits, self.rule(b'v', bits).unwrap_or(fallback))
+            }
+            Type::Struct(ty) if !ty.opaque => return self.compute_struct(module, &ty.fields, ty.packed),
+            Type::Target(ty) if &module[ty.name] == "dx.Padding" => (u64::from(*ty.ints.first()?) * 8, 1),
+            Type::Target(_) => return self.measure(module, TypeId::PTR),
+            other => {
+                let bits = u64::from(other.bits()?);
+                (bits, self.rule(b'f', bits).unwrap_or(natural(bits)))
+            }
+        };
+        Some(Measure { bits, align, offsets: None })
+    }
+
+    fn compute_struct(&self, module: &Module, fields: &[TypeId], packed: bool) -> Option<Measure> {
+        let (mut end, mut align, mut offsets) = (0u64, 1, Vec::new());
+        for &field in fields {
+            let field_align = if packed { 1 } else { self.align(module, field)? };
+            let offset = end.checked_next_multiple_of(field_align)?;
+            offsets.push(offset);
+            (end, align) = (offset.checked_add(self.size(module, field)?)?, align.max(field_align));
+        }
+        let bits = end.checked_next_multiple_of(align)?.checked_mul(8)?;
+        let least = if packed { 1 } else { self.rule(b'a', 0).unwrap_or(1) };
+        Some(Measure { bits, align: align.max(least), offsets: Some(offsets.into()) })
+    }
+
+    fn rule(&self, letter: u8, bits: u64) -> Option<u64> {
+        self.rules.iter().rev().find(|rule| (rule.0, rule.1) == (letter, bits)).map(|rule| rule.2)
+    }
+
+    /// The rule for the narrowest integer that is wide enough, or else for the widest.
+    fn int_align(&self, bits: u64) -> Option<u64> {
+        let widths = || self.rules.iter().filter(|rule| rule.0 == b'i').map(|rule| rule.1);
+        self.rule(b'i', widths().filter(|&width| width >= bits).min().or(widths().max())?)
+    }
+}

@@ -1,0 +1,9 @@
+//! Facts derived from a module.
+
+mod cfg;
+mod dominators;
+mod layout;
+
+pub use cfg::*;
+pub use dominators::*;
+pub use layout::*;

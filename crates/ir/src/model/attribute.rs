@@ -1,0 +1,123 @@
+//! Attributes of functions, calls, results and parameters.
+
+use std::cmp::Ordering;
+
+use super::intern::hash_of;
+use super::{Module, StrId, TypeId};
+
+dxlens_base::define_id! {
+    /// Interned [`Attributes`].
+    pub struct AttributesId;
+}
+
+impl AttributesId {
+    pub const NONE: AttributesId = AttributesId::from_index(0);
+}
+
+impl Default for AttributesId {
+    fn default() -> AttributesId {
+        AttributesId::NONE
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Attribute {
+    /// `nounwind`
+    Keyword(&'static str),
+    /// `align 4`, `dereferenceable(16)`
+    Int(&'static str, u64),
+    /// `sret(%struct.S)`
+    Type(&'static str, TypeId),
+    /// `memory(argmem: read)`, with the text between the brackets.
+    Detail(&'static str, StrId),
+    /// `"key"="value"`
+    String(StrId, StrId),
+}
+
+impl Attribute {
+    /// `None` for a string attribute.
+    pub fn keyword(self) -> Option<&'static str> {
+        match self {
+            Attribute::Keyword(keyword) | Attribute::Int(keyword, _) => Some(keyword),
+            Attribute::Type(keyword, _) | Attribute::Detail(keyword, _) => Some(keyword),
+            Attribute::String(..) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attributes {
+    pub function: Vec<Attribute>,
+    pub result: Vec<Attribute>,
+    /// May be shorter than the list of parameters.
+    pub parameters: Vec<Vec<Attribute>>,
+}
+
+impl Attributes {
+    pub fn parameter(&self, index: usize) -> &[Attribute] {
+        self.parameters.get(index).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the function as a whole has the attribute with this keyword.
+    pub fn has(&self, keyword: &str) -> bool {
+        self.function.iter().any(|attribute| attribute.keyword() == Some(keyword))
+    }
+}
+
+/// LLVM 3.7's attributes, in the order in which it prints them, with their numbers in bitcode.
+#[rustfmt::skip]
+pub static DXC_ATTRIBUTES: [(&str, u8); 45] = [
+    ("alwaysinline", 2), ("builtin", 35), ("byval", 3), ("inalloca", 38), ("cold", 36), ("convergent", 43),
+    ("inlinehint", 4), ("inreg", 5), ("jumptable", 40), ("minsize", 6), ("naked", 7), ("nest", 8), ("noalias", 9),
+    ("nobuiltin", 10), ("nocapture", 11), ("noduplicate", 12), ("noimplicitfloat", 13), ("noinline", 14),
+    ("nonlazybind", 15), ("nonnull", 39), ("noredzone", 16), ("noreturn", 17), ("nounwind", 18), ("optsize", 19),
+    ("optnone", 37), ("readnone", 20), ("readonly", 21), ("argmemonly", 45), ("returned", 22), ("returns_twice", 23),
+    ("signext", 24), ("ssp", 26), ("sspreq", 27), ("sspstrong", 28), ("safestack", 44), ("sret", 29),
+    ("sanitize_address", 30), ("sanitize_thread", 31), ("sanitize_memory", 32), ("uwtable", 33), ("zeroext", 34),
+    ("align", 1), ("dereferenceable", 41), ("dereferenceable_or_null", 42), ("alignstack", 25),
+];
+
+impl Module {
+    /// Sorts each set as LLVM does, drops repeats, and interns the result.
+    pub fn intern_attributes(&mut self, mut attributes: Attributes) -> AttributesId {
+        while attributes.parameters.last().is_some_and(Vec::is_empty) {
+            attributes.parameters.pop();
+        }
+        for set in attributes.parameters.iter_mut().chain([&mut attributes.function, &mut attributes.result]) {
+            set.sort_by(|left, right| self.compare_attributes(*left, *right));
+            set.dedup_by(|left, right| self.compare_attributes(*left, *right).is_eq());
+        }
+        let hash = hash_of(&attributes);
+        if let Some(index) = self.attribute_index.find(hash, |index| self.attributes.values()[index] == attributes) {
+            return AttributesId::from_index(index);
+        }
+        self.attribute_index.insert(hash, self.attributes.len());
+        self.attributes.push(attributes)
+    }
+
+    fn compare_attributes(&self, left: Attribute, right: Attribute) -> Ordering {
+        let rank = |attribute: Attribute| match attribute {
+            Attribute::String(key, _) => (usize::MAX, self.bytes(key)),
+            _ => {
+                let keyword = attribute.keyword().unwrap_or_default();
+                let known = DXC_ATTRIBUTES.iter().position(|entry| entry.0 == keyword);
+                (known.filter(|_| self.dialect == super::Dialect::Dxc).unwrap_or(usize::MAX - 1), keyword.as_bytes())
+            }
+        };
+        rank(left).cmp(&rank(right))
+    }
+
+    /// Plain keywords for a function as a whole, such as `["nounwind", "readnone"]`.
+    pub fn function_attributes(&mut self, keywords: &[&'static str]) -> AttributesId {
+        let function = keywords.iter().map(|keyword| Attribute::Keyword(keyword)).collect();
+        self.intern_attributes(Attributes { function, ..Attributes::default() })
+    }
+
+    /// The value of a function's `"key"="value"`; empty if it has the key alone.
+    pub fn string_attribute(&self, attributes: AttributesId, key: &str) -> Option<&str> {
+        self[attributes].function.iter().find_map(|attribute| match *attribute {
+            Attribute::String(name, value) if &self[name] == key => Some(&self[value]),
+            _ => None,
+        })
+    }
+}

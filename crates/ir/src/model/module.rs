@@ -1,0 +1,197 @@
+//! The module, which owns everything outside function bodies.
+
+use std::ops::{Index, IndexMut};
+
+use dxlens_base::{Arena, IdMap, Span};
+
+use super::intern::{HashIndex, Strings};
+use super::*;
+
+/// Which LLVM's spelling and pointer types a module uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// LLVM 3.7, with typed pointers.
+    #[default]
+    Dxc,
+    /// Opaque pointers and target extension types.
+    Modern,
+}
+
+/// Index it with any module-level id: `module[ty]`, `module[function]`, `&module[name]`.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub triple: String,
+    pub triple_span: Span,
+    pub data_layout: String,
+    pub data_layout_span: Span,
+    pub source_filename: String,
+    pub inline_asm: String,
+    pub comdats: Arena<ComdatId, Comdat>,
+    pub(crate) dialect: Dialect,
+    pub(crate) strings: Strings,
+    pub(crate) types: Arena<TypeId, Type>,
+    pub(super) type_index: HashIndex,
+    pub(super) structs_by_name: IdMap<StrId, Option<TypeId>>,
+    pub(crate) constants: Arena<ConstId, Constant>,
+    pub(super) constant_index: HashIndex,
+    pub(crate) attributes: Arena<AttributesId, Attributes>,
+    pub(super) attribute_index: HashIndex,
+    pub(crate) globals: Arena<GlobalId, Global>,
+    pub(crate) functions: Arena<FunctionId, Function>,
+    pub(crate) aliases: Arena<AliasId, Alias>,
+    pub(super) symbols_by_name: IdMap<StrId, Option<Value>>,
+    pub(super) renamed: u32,
+    pub(crate) nodes: Arena<NodeId, Node>,
+    pub(super) node_operands: Vec<Metadata>,
+    pub(super) node_operand_spans: Vec<Span>,
+    pub(super) named_metadata: Vec<NamedMetadata>,
+    pub(super) named_metadata_by_name: IdMap<StrId, Option<u32>>,
+}
+
+impl Default for Module {
+    fn default() -> Module {
+        Module::new(Dialect::Dxc)
+    }
+}
+
+impl Module {
+    pub fn new(dialect: Dialect) -> Module {
+        let mut module = Module {
+            triple: String::new(),
+            triple_span: Span::NONE,
+            data_layout: String::new(),
+            data_layout_span: Span::NONE,
+            source_filename: String::new(),
+            inline_asm: String::new(),
+            comdats: Arena::default(),
+            dialect,
+            strings: Strings::default(),
+            types: Arena::default(),
+            type_index: HashIndex::default(),
+            structs_by_name: IdMap::default(),
+            constants: Arena::default(),
+            constant_index: HashIndex::default(),
+            attributes: Arena::default(),
+            attribute_index: HashIndex::default(),
+            globals: Arena::default(),
+            functions: Arena::default(),
+            aliases: Arena::default(),
+            symbols_by_name: IdMap::default(),
+            renamed: 0,
+            nodes: Arena::default(),
+            node_operands: Vec::new(),
+            node_operand_spans: Vec::new(),
+            named_metadata: Vec::new(),
+            named_metadata_by_name: IdMap::default(),
+        };
+        module.intern("");
+        module.intern_attributes(Attributes::default());
+        for ty in PREDEFINED_TYPES {
+            module.intern_type(ty);
+        }
+        module
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Changes the dialect, and with it the pointer type of every symbol. Instructions and constants keep their types.
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        self.dialect = dialect;
+        for symbol in self.symbols().collect::<Vec<_>>() {
+            self.update_symbol_type(symbol);
+        }
+    }
+
+    pub fn intern(&mut self, text: &str) -> StrId {
+        self.strings.intern(text.as_bytes())
+    }
+
+    pub fn intern_bytes(&mut self, bytes: &[u8]) -> StrId {
+        self.strings.intern(bytes)
+    }
+
+    /// The id of a string, if anything in the module has used it.
+    pub fn find_string(&self, text: &str) -> Option<StrId> {
+        self.strings.find(text.as_bytes())
+    }
+
+    /// A string exactly; indexing replaces what is not UTF-8.
+    #[inline]
+    pub fn bytes(&self, id: StrId) -> &[u8] {
+        self.strings.bytes(id)
+    }
+
+    /// Interns `name`, with a number after it if `is_taken` says that it needs one.
+    pub(super) fn unused_name(&mut self, name: StrId, is_taken: fn(&Module, StrId) -> bool) -> StrId {
+        let mut candidate = name;
+        while !name.is_empty() && is_taken(self, candidate) {
+            self.renamed += 1;
+            candidate = self.intern(&format!("{}.{}", &self[name], self.renamed));
+        }
+        candidate
+    }
+
+    /// The type of a value that is used in `body`.
+    #[inline]
+    pub fn type_of(&self, body: &Body, value: Value) -> TypeId {
+        match value {
+            Value::Inst(id) => body[id].ty,
+            Value::Arg(index) => body.arguments[index as usize].ty,
+            _ => self.constant_type(value),
+        }
+    }
+
+    /// The type of a value that needs no body; void for an instruction or an argument.
+    #[inline]
+    pub fn constant_type(&self, value: Value) -> TypeId {
+        match value {
+            Value::Const(id) => self[id].ty,
+            Value::Global(id) => self[id].symbol.ty,
+            Value::Function(id) => self[id].symbol.ty,
+            Value::Alias(id) => self[id].symbol.ty,
+            Value::Block(_) => TypeId::LABEL,
+            Value::Metadata(_) => TypeId::METADATA,
+            Value::Index(_) => TypeId::I32,
+            Value::Inst(_) | Value::Arg(_) => TypeId::VOID,
+        }
+    }
+}
+
+impl Index<StrId> for Module {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, id: StrId) -> &str {
+        self.strings.text(id)
+    }
+}
+
+macro_rules! index {
+    ($owner:ident: $($id:ident => $field:ident: $item:ident),*) => {$(
+        impl Index<$id> for $owner {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id]
+            }
+        }
+    )*};
+    (mut $owner:ident: $($id:ident => $field:ident: $item:ident),*) => {$(
+        index!($owner: $id => $field: $item);
+
+        impl IndexMut<$id> for $owner {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id]
+            }
+        }
+    )*};
+}
+
+index!(Module: TypeId => types: Type, ConstId => constants: Constant, AttributesId => attributes: Attributes);
+index!(mut Module: GlobalId => globals: Global, FunctionId => functions: Function, AliasId => aliases: Alias);
+index!(mut Module: NodeId => nodes: Node, ComdatId => comdats: Comdat);
+index!(mut Body: InstId => instructions: Instruction, BlockId => blocks: Block, MetadataArgId => metadata_args: Metadata);
