@@ -24,6 +24,8 @@ pub struct Buffer {
     /// Whether `members` is one member that stands for the whole content: the `T` of `ConstantBuffer<T> x`,
     /// named `x`, or of `StructuredBuffer<T>`, named `$Element`. See [`Buffer::fields`].
     pub is_template: bool,
+    /// Whether 16-bit types are enabled. Without them, DXC gives narrow types rows of their own.
+    pub native_16bit: bool,
     pub members: Vec<Member>,
     /// A cbuffer's bytes up to the end of its last member, or a structured buffer's stride.
     pub size: Option<u64>,
@@ -34,7 +36,7 @@ impl Buffer {
     pub fn of_type(name: impl Into<String>, span: Span, kind: BufferKind, ty: Type) -> Buffer {
         let name = name.into();
         let member = Member::new(if kind == BufferKind::Structured { "$Element" } else { &name }, span, ty);
-        Buffer { name, span, kind, is_template: true, members: vec![member], size: None }
+        Buffer { name, span, kind, is_template: true, members: vec![member], ..Buffer::default() }
     }
 
     /// The size that D3D12 reports: a cbuffer's is rounded up to 16.

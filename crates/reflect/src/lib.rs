@@ -5,6 +5,7 @@
 
 mod buffer;
 mod interface;
+pub mod layout;
 mod resource;
 pub mod root;
 pub mod signature;
@@ -16,3 +17,8 @@ pub use resource::{Assignment, Binding, Count, EntryRegister, Resource};
 pub use root::RootSignature;
 pub use signature::{Location, SignatureElement, Signatures};
 pub use types::{Array, Matrix, Scalar, Struct, Type};
+
+/// Every rule that this crate checks.
+pub fn rules() -> impl Iterator<Item = &'static dxlens_base::Rule> {
+    [layout::RULES].into_iter().chain(root::RULES).flatten().copied()
+}

@@ -11,6 +11,9 @@ pub const UNBOUNDED: u32 = u32::MAX;
 /// The `offset` of a range that follows the one before it.
 pub const APPEND: u32 = u32::MAX;
 
+/// The most DWORDs that D3D12 lets a global root signature take.
+pub const MAX_COST: u64 = 64;
+
 /// A value and where it is written; a default has [`Span::NONE`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spanned<T> {
@@ -47,6 +50,17 @@ impl Default for RootSignature {
     }
 }
 
+impl RootSignature {
+    /// The DWORDs that its arguments take. Static samplers are free.
+    pub fn cost(&self) -> u64 {
+        self.parameters.iter().map(Parameter::cost).sum()
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.flags.value.contains(RootFlags::LocalRootSignature)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parameter {
     pub span: Span,
@@ -54,6 +68,18 @@ pub struct Parameter {
     pub kind: Spanned<RootParameterType>,
     pub visibility: Spanned<ShaderVisibility>,
     pub payload: Payload,
+}
+
+impl Parameter {
+    /// The DWORDs that its argument takes.
+    pub fn cost(&self) -> u64 {
+        match &self.payload {
+            Payload::Table(_) => 1,
+            Payload::Constants(constants) => constants.count.value.into(),
+            Payload::Descriptor(_) => 2,
+            Payload::Unknown => 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

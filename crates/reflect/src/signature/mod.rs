@@ -1,5 +1,11 @@
 //! The values that pass between stages, and how they are packed into registers.
 
+mod allocator;
+mod pack;
+
+pub use allocator::{Allocator, Conflict, Item};
+pub use pack::{MAX_ROWS, Packing, pack};
+
 use dxlens_base::Span;
 use dxlens_spec::{ComponentType, InterpolationMode, SemanticKind, SignatureKind};
 
