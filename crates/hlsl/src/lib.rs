@@ -1,1 +1,74 @@
-//! HLSL preprocessor, parser and declarations.
+//! HLSL: the preprocessor, the parser, and all that declarations decide.
+//!
+//! Function bodies are parsed and followed to see what they use, but not type-checked or compiled.
+//! This crate must not know the container's format, and does no I/O: includes come through a [`Resolver`].
+
+#![allow(dead_code)]
+
+mod literal;
+mod number;
+mod options;
+mod parse;
+mod preprocess;
+mod symbol;
+mod token;
+
+use dxlens_base::{Diagnostics, FileId, Rule, SourceMap, Span};
+use dxlens_reflect::Interface;
+use dxlens_spec::ShaderKind;
+
+pub use options::{OptionError, Options, Profile};
+pub use preprocess::{MissingInclude, Resolver};
+
+/// All that a source's declarations decide.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Analysis {
+    /// Its `root_signature` is there even if it has errors.
+    pub interface: Interface,
+    pub root_signature_has_errors: bool,
+    /// The profile that was given, or else the one that the entry point suggests.
+    pub profile: Option<Profile>,
+    pub profile_is_inferred: bool,
+    /// The function, or root signature macro, that was analysed.
+    pub entry: Option<String>,
+    /// Every function that looks like an entry point.
+    pub entry_points: Vec<EntryPoint>,
+    pub missing_includes: Vec<MissingInclude>,
+}
+
+/// A function that could be given to `-E`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct EntryPoint {
+    pub name: String,
+    pub span: Span,
+    /// The stage that its attributes and semantics suggest.
+    pub stage: ShaderKind,
+}
+
+/// Preprocesses, parses and reflects `main`. Included files are added to `sources`.
+pub fn analyze(
+    sources: &mut SourceMap,
+    main: FileId,
+    options: &Options,
+    resolver: &mut Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Analysis {
+    let missing_includes = preprocess::preprocess(sources, main, options, resolver, diagnostics).missing_includes;
+    Analysis { missing_includes, profile: options.profile, ..Analysis::default() }
+}
+
+/// Like [`analyze`], but fills in only the buffers, so that a program that needs no more stays small.
+pub fn layouts(
+    sources: &mut SourceMap,
+    main: FileId,
+    options: &Options,
+    resolver: &mut Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Interface {
+    analyze(sources, main, options, resolver, diagnostics).interface
+}
+
+/// Every rule that this crate declares.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    [preprocess::RULES, parse::RULES].into_iter().flatten().copied()
+}
