@@ -1,1 +1,15 @@
-//! DXIL metadata, shader flags, derived container parts and the listing.
+//! DXIL within an LLVM module: its `dx.*` metadata and `dx.op` calls, the flags and container parts that follow from
+//! them, the listing, and reflection.
+//!
+//! It does not judge a module, which is the validator's job, and it does not know how parts are laid out in bytes.
+
+mod analysis;
+mod emit;
+pub mod metadata;
+pub mod ops;
+pub mod view_id;
+
+pub use analysis::{Analysis, Needs, ShaderFlags};
+pub use emit::emit;
+pub use metadata::DxilMetadata;
+pub use ops::{OpCall, ResourceProperties};
