@@ -8,11 +8,13 @@
 
 mod analysis;
 mod model;
+mod text;
 
 pub use analysis::*;
 pub use model::*;
+pub use text::*;
 
 /// Every rule that this crate reports.
 pub fn rules() -> impl Iterator<Item = &'static dxlens_base::Rule> {
-    std::iter::empty()
+    PARSE_RULES.iter().copied()
 }

@@ -3,6 +3,7 @@
 mod cfg;
 mod dominators;
 mod layout;
+mod typing;
 
 pub use cfg::*;
 pub use dominators::*;

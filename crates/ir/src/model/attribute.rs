@@ -121,3 +121,30 @@ impl Module {
         })
     }
 }
+
+/// What an attribute is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttributePlace {
+    Function,
+    Result,
+    Parameter,
+}
+
+impl AttributePlace {
+    /// Whether LLVM 3.7 allows one of its attributes here.
+    pub fn takes(self, keyword: &str) -> bool {
+        match keyword {
+            "readnone" | "readonly" => self != AttributePlace::Result,
+            "align" => true,
+            "byval" | "inalloca" | "nest" | "nocapture" | "returned" | "sret" => self == AttributePlace::Parameter,
+            "dereferenceable" | "dereferenceable_or_null" | "inreg" | "noalias" | "nonnull" | "signext" | "zeroext" => {
+                self != AttributePlace::Function
+            }
+            _ => self == AttributePlace::Function,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["a function", "a result", "a parameter"][self as usize]
+    }
+}

@@ -11,7 +11,7 @@ dxlens_base::define_id! {
     pub struct BlockId;
     /// A `metadata` argument in one [`Body`].
     pub struct MetadataArgId;
-    pub(super) struct ExtraId;
+    pub(crate) struct ExtraId;
 }
 
 /// Index it with an [`InstId`] or a [`BlockId`].
@@ -78,6 +78,11 @@ impl Body {
     pub fn create(&mut self, instruction: Instruction, operands: &[Value]) -> InstId {
         let operands = Run::append(&mut self.operands, operands);
         self.instructions.push(Instruction { operands, extra: None, ..instruction })
+    }
+
+    /// Puts another instruction in an existing one's place, so that its uses stay as they are.
+    pub fn replace(&mut self, id: InstId, instruction: Instruction, operands: &[Value]) {
+        self[id] = Instruction { operands: Run::append(&mut self.operands, operands), extra: None, ..instruction };
     }
 
     /// Adds an instruction at the end of a block.

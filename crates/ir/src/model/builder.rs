@@ -84,17 +84,9 @@ impl<'a> Builder<'a> {
 impl Module {
     /// The type that an operation gives. `None` if the operands do not fit, and for casts, phis, loads through opaque
     /// pointers, `va_arg` and `landingpad`, which state theirs.
+    #[inline]
     pub fn result_type(&mut self, body: &Body, op: Op, operands: &[Value]) -> Option<TypeId> {
-        self.result_type_from(op, operands, &|module, index| Some(module.type_of(body, *operands.get(index)?)))
-    }
-
-    /// [`Module::result_type`] for operands that may not be defined yet: `type_at` gives the type of each.
-    pub fn result_type_from(
-        &mut self,
-        op: Op,
-        operands: &[Value],
-        type_at: &dyn Fn(&Module, usize) -> Option<TypeId>,
-    ) -> Option<TypeId> {
+        let type_at = |module: &Module, index: usize| Some(module.type_of(body, *operands.get(index)?));
         match op {
             Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => Some(TypeId::VOID),
             Op::Store { .. } | Op::Fence(_) => Some(TypeId::VOID),

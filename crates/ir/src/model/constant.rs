@@ -54,6 +54,11 @@ pub struct Constant {
     pub kind: ConstKind,
 }
 
+impl Constant {
+    /// The widest integer constant.
+    pub const MAX_BITS: u32 = 1024;
+}
+
 /// In a module that was parsed or read, constants nest to a limited depth.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ConstKind {
@@ -120,11 +125,20 @@ impl Module {
 
     /// An integer or a float from its bits, which are cut to the type's width.
     pub fn const_bits(&mut self, ty: TypeId, bits: u64) -> Value {
-        let width = self[ty].bits().unwrap_or(64);
+        self.const_words(ty, &[bits])
+    }
+
+    /// [`Module::const_bits`] for any width up to [`Constant::MAX_BITS`]; the low word comes first.
+    #[inline]
+    pub fn const_words(&mut self, ty: TypeId, words: &[u64]) -> Value {
+        let width = self[ty].bits().unwrap_or(64).clamp(1, Constant::MAX_BITS);
+        let word = |index: u32| {
+            words.get(index as usize).map_or(0, |word| word & (u64::MAX >> 64u32.saturating_sub(width - index * 64)))
+        };
         let kind = match width {
-            65.. => ConstKind::Wide((0..width.div_ceil(64)).map(|word| if word == 0 { bits } else { 0 }).collect()),
-            _ if self[ty].is_float() => ConstKind::Float(bits & (u64::MAX >> (64 - width))),
-            _ => ConstKind::Int(bits & (u64::MAX >> (64 - width.max(1)))),
+            65.. => ConstKind::Wide((0..width.div_ceil(64)).map(word).collect()),
+            _ if self[ty].is_float() => ConstKind::Float(word(0)),
+            _ => ConstKind::Int(word(0)),
         };
         self.intern_constant(ty, kind)
     }

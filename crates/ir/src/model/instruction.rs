@@ -15,8 +15,8 @@ pub struct Instruction {
     pub span: Span,
     /// The `!dbg` attachment.
     pub location: Option<NodeId>,
-    pub(super) operands: Run,
-    pub(super) extra: Option<ExtraId>,
+    pub(crate) operands: Run,
+    pub(crate) extra: Option<ExtraId>,
 }
 
 impl Instruction {

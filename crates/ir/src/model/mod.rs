@@ -5,10 +5,12 @@ mod body;
 mod builder;
 mod constant;
 pub mod debug_info;
+mod extent;
 mod instruction;
 mod intern;
 mod metadata;
 mod module;
+mod strip;
 mod symbol;
 mod types;
 
@@ -17,6 +19,7 @@ pub use body::*;
 pub use builder::*;
 pub use constant::*;
 pub use debug_info::DebugKind;
+pub use extent::Extent;
 pub use instruction::*;
 pub use intern::StrId;
 pub use metadata::*;
@@ -65,7 +68,7 @@ use keywords;
 
 /// A run of items in a pool.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Run {
+pub(crate) struct Run {
     start: u32,
     len: u32,
 }

@@ -223,6 +223,7 @@ impl Module {
             return TypeId::from_index(index);
         }
         self.type_index.insert(hash, self.types.len());
+        self.type_extents[self.types.next_id()] = Extent::around(&mut ty.children().map(|ty| self.type_extents[ty]));
         self.types.push(ty)
     }
 
