@@ -3,14 +3,18 @@
 //! Function bodies are parsed and followed to see what they use, but not type-checked or compiled.
 //! This crate must not know the container's format, and does no I/O: includes come through a [`Resolver`].
 
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
+mod builtin;
+pub mod clang;
+mod declare;
 mod literal;
 mod number;
 mod options;
 mod parse;
 mod preprocess;
 mod symbol;
+mod syntax;
 mod token;
 
 use dxlens_base::{Diagnostics, FileId, Rule, SourceMap, Span};
@@ -53,8 +57,10 @@ pub fn analyze(
     resolver: &mut Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Analysis {
-    let missing_includes = preprocess::preprocess(sources, main, options, resolver, diagnostics).missing_includes;
-    Analysis { missing_includes, profile: options.profile, ..Analysis::default() }
+    let preprocess::Preprocessed { missing_includes, tokens, .. } = preprocess::preprocess(sources, main, options, resolver, diagnostics);
+    let tree = parse::parse(&tokens, diagnostics);
+    let interface = declare::Program::new(&tokens, &tree, options, diagnostics).buffers().0;
+    Analysis { interface, missing_includes, profile: options.profile, ..Analysis::default() }
 }
 
 /// Like [`analyze`], but fills in only the buffers, so that a program that needs no more stays small.
@@ -65,10 +71,12 @@ pub fn layouts(
     resolver: &mut Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Interface {
-    analyze(sources, main, options, resolver, diagnostics).interface
+    let tokens = preprocess::preprocess(sources, main, options, resolver, diagnostics).tokens;
+    let tree = parse::parse(&tokens, diagnostics);
+    declare::Program::new(&tokens, &tree, options, diagnostics).buffers().0
 }
 
 /// Every rule that this crate declares.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [preprocess::RULES, parse::RULES].into_iter().flatten().copied()
+    [preprocess::RULES, parse::RULES, declare::RULES].into_iter().flatten().copied()
 }

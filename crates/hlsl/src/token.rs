@@ -79,6 +79,8 @@ pub mod flag {
     pub const COLUMN_MAJOR: u8 = 16;
     /// The spelling holds a backslash and a line break.
     pub const SPLICED: u8 = 32;
+    /// It was passed to a macro.
+    pub const ARGUMENT: u8 = 64;
 }
 
 define_id! {
@@ -174,6 +176,15 @@ impl Tokens {
     pub fn span(&self, extent: Extent) -> Span {
         let site = |index: u32| self.site(self.list[index as usize]);
         self.join(site(extent.first), site(extent.last.max(extent.first)))
+    }
+
+    /// The span of an extent if editing it changes those tokens alone, and otherwise [`Span::NONE`].
+    pub fn editable_span(&self, extent: Extent) -> Span {
+        let (first, last) = (self.list[extent.first as usize], self.list[extent.last as usize]);
+        let previous = self.list[..extent.first as usize].last();
+        let shares_call = previous.is_some_and(|&previous| self.site(first).covers(self.site(previous)));
+        let is_plain = last.expansion.is_none() && !last.has(flag::ARGUMENT) && !first.has(flag::ARGUMENT);
+        Some(self.span(extent)).filter(|span| is_plain && !shares_call && span.covers(last.span)).unwrap_or_default()
     }
 
     /// The span over both, or just the first if they are in different files.

@@ -161,7 +161,7 @@ impl Preprocessor<'_, '_> {
                 Kind::CloseParen => depth -= 1,
                 _ => {}
             }
-            written.push(token);
+            written.push(Token { flags: token.flags | flag::ARGUMENT, ..token });
         }
     }
 

@@ -12,3 +12,8 @@ template <typename T> struct is_arithmetic
 template <typename T> struct is_vector : __answer<false> {};
 template <typename T, int N> struct is_vector<vector<T, N> > : __answer<true> {};
 }
+namespace hlsl {
+template <typename T> struct strip_vector_type { typedef T type; };
+template <typename T, int N> struct strip_vector_type<vector<T, N> > { typedef T type; };
+template <typename T> struct is_arithmetic_vector : is_arithmetic<typename strip_vector_type<T>::type> {};
+}
