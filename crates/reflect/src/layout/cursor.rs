@@ -26,7 +26,7 @@ fn fit(end: u64, size: u64, alignment: u64, own_row: bool) -> Option<u64> {
 }
 
 /// Whether DXC keeps a cbuffer variable of this type out of rows that hold wider ones.
-pub(super) fn is_narrow(ty: &Type) -> bool {
+pub fn is_narrow(ty: &Type) -> bool {
     match ty {
         // DXC looks at the one-bit form of a matrix's booleans.
         Type::Matrix(Matrix { scalar: Scalar::Bool, .. }) => true,

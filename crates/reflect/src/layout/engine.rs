@@ -79,6 +79,11 @@ impl Layouter {
         self.measure(ty, 0).1.size
     }
 
+    /// The size of the widest scalar within `ty`.
+    pub fn alignment_of(&mut self, ty: &Type) -> Option<u64> {
+        self.measure(ty, 0).1.alignment
+    }
+
     pub fn lay_out_type(&mut self, ty: &Type) -> Type {
         self.measure(ty, 0).0
     }

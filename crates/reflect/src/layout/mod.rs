@@ -6,7 +6,7 @@ mod engine;
 mod flatten;
 mod overlap;
 
-pub use cursor::{ROW, start_in_row};
+pub use cursor::{ROW, is_narrow, start_in_row};
 pub use engine::Layouter;
 pub use flatten::{Cell, CellKind, Entry, Gap, cells, entries, gaps, padding};
 pub use overlap::RULES;
