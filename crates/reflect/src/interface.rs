@@ -14,6 +14,10 @@ pub struct Interface {
     /// Whether 16-bit types are real, and not minimum precision.
     pub native_16bit: bool,
     pub features: Option<FeatureFlags>,
+    /// Whether the source reaches `ResourceDescriptorHeap`, which is known even where `features` is not.
+    pub uses_resource_heap: bool,
+    /// The same for `SamplerDescriptorHeap`.
+    pub uses_sampler_heap: bool,
     /// One for a shader, any number for a library, none for a header.
     pub entries: Vec<Entry>,
     pub buffers: Vec<Buffer>,

@@ -87,10 +87,12 @@ fn flags(interface: &Interface) -> RootFlags {
     let vertex_shaders = interface.entries.iter().filter(|entry| entry.stage == ShaderKind::Vertex);
     let mut inputs = vertex_shaders.flat_map(|entry| &entry.signatures.input);
     let features = interface.features.unwrap_or_default();
+    let resource_heap = interface.uses_resource_heap || features.contains(FeatureFlags::ResourceDescriptorHeapIndexing);
+    let sampler_heap = interface.uses_sampler_heap || features.contains(FeatureFlags::SamplerDescriptorHeapIndexing);
     let reasons = [
         (inputs.any(|input| input.kind == SemanticKind::Arbitrary), RootFlags::AllowInputAssemblerInputLayout),
-        (features.contains(FeatureFlags::ResourceDescriptorHeapIndexing), RootFlags::CBVSRVUAVHeapDirectlyIndexed),
-        (features.contains(FeatureFlags::SamplerDescriptorHeapIndexing), RootFlags::SamplerHeapDirectlyIndexed),
+        (resource_heap, RootFlags::CBVSRVUAVHeapDirectlyIndexed),
+        (sampler_heap, RootFlags::SamplerHeapDirectlyIndexed),
     ];
     reasons.into_iter().filter(|reason| reason.0).fold(RootFlags::default(), |flags, reason| flags | reason.1)
 }
