@@ -8,17 +8,22 @@ mod record;
 
 mod container;
 mod damage;
+mod diff;
 mod digest;
+mod interface;
 mod parts;
 mod tree;
 mod writer;
 
 pub use container::{Container, FourCc, Header, Part, is_container};
 pub use damage::Damage;
+pub use diff::{Difference, Side, diff, diff_parts};
 pub use digest::{DigestState, digest, md5, sign, unsign};
+pub use interface::interface;
 pub use parts::program::{Program, ProgramHeader};
 pub use parts::small::{CompilerVersion, DebugName, FeatureInfo, ShaderHash};
-pub use parts::{psv, rdat};
+pub use parts::source_info::{Source, SourceInfo};
+pub use parts::{psv, rdat, root_signature, signature};
 pub use tree::{Annotation, FieldTree, Kind, Node, NodeId, Run};
 pub use writer::Writer;
 

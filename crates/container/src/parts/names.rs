@@ -1,12 +1,12 @@
 //! Enums that several parts share, as YAML spells them.
 
-use crate::record::Names;
+use dxlens_spec as spec;
 
-pub(crate) static STAGES: Names = Names(
-    "Pixel Vertex Geometry Hull Domain Compute Library RayGeneration Intersection AnyHit ClosestHit Miss Callable Mesh \
-     Amplification Node Invalid",
-);
-pub(crate) static FEATURES: Names = Names(
+use crate::record::{Names, Spec, Words};
+
+pub(crate) static STAGES: Names = Spec(spec::ShaderKind::NAMES);
+/// As LLVM 22 has them.
+pub(crate) static FEATURES: Names = Words(
     "Doubles ComputeShadersPlusRawAndStructuredBuffers UAVsAtEveryStage Max64UAVs MinimumPrecision \
      DX11_1_DoubleExtensions DX11_1_ShaderExtensions LEVEL9ComparisonFiltering TiledResources StencilRef InnerCoverage \
      TypedUAVLoadAdditionalFormats ROVs ViewportAndRTArrayIndexFromAnyShaderFeedingRasterizer WaveOps Int64Ops ViewID \
@@ -15,30 +15,17 @@ pub(crate) static FEATURES: Names = Names(
      SamplerDescriptorHeapIndexing RESERVED AtomicInt64OnHeapResource AdvancedTextureOps WriteableMSAATextures \
      SampleCmpWithGradientOrBias ExtendedCommandInfo NextUnusedBit",
 );
-pub(crate) static RESOURCE_CLASSES: Names = Names("SRV UAV CBuffer Sampler");
-pub(crate) static RESOURCE_KINDS: Names = Names(
-    "Invalid Texture1D Texture2D Texture2DMS Texture3D TextureCube Texture1DArray Texture2DArray Texture2DMSArray \
-     TextureCubeArray TypedBuffer RawBuffer StructuredBuffer CBuffer Sampler TBuffer RTAccelerationStructure \
-     FeedbackTexture2D FeedbackTexture2DArray",
-);
-pub(crate) static SEMANTICS: Names = Names(
-    "Arbitrary VertexID InstanceID Position RenderTargetArrayIndex ViewPortArrayIndex ClipDistance CullDistance \
-     OutputControlPointID DomainLocation PrimitiveID GSInstanceID SampleIndex IsFrontFace Coverage InnerCoverage Target \
-     Depth DepthLessEqual DepthGreaterEqual StencilRef DispatchThreadID GroupID GroupIndex GroupThreadID TessFactor \
-     InsideTessFactor ViewID Barycentrics ShadingRate CullPrimitive",
-);
+pub(crate) static RESOURCE_CLASSES: Names = Spec(spec::ResourceClass::NAMES);
+pub(crate) static RESOURCE_KINDS: Names = Spec(spec::ResourceKind::NAMES);
+pub(crate) static SEMANTICS: Names = Spec(spec::SemanticKind::NAMES);
 pub(crate) static SIGNATURE_TYPES: Names =
-    Names("Unknown UInt32 SInt32 Float32 UInt16 SInt16 Float16 UInt64 SInt64 Float64");
-pub(crate) static INTERPOLATIONS: Names = Names(
-    "Undefined Constant Linear LinearCentroid LinearNoperspective LinearNoperspectiveCentroid LinearSample \
-     LinearNoperspectiveSample Invalid",
-);
-pub(crate) static DOMAINS: Names = Names("Undefined IsoLine Tri Quad");
-pub(crate) static TESSELLATOR_OUTPUTS: Names = Names("Undefined Point Line TriangleCW TriangleCCW");
-pub(crate) static INPUT_PRIMITIVES: Names =
-    Names("Undefined Point Line Triangle 6 LineWithAdjacency TriangleWithAdjacency");
-pub(crate) static TOPOLOGIES: Names = Names("Undefined PointList LineList LineStrip TriangleList TriangleStrip");
-pub(crate) static MESH_TOPOLOGIES: Names = Names("Undefined Line Triangle");
+    Words("Unknown UInt32 SInt32 Float32 UInt16 SInt16 Float16 UInt64 SInt64 Float64");
+pub(crate) static INTERPOLATIONS: Names = Spec(spec::InterpolationMode::NAMES);
+pub(crate) static DOMAINS: Names = Spec(spec::TessellatorDomain::NAMES);
+pub(crate) static TESSELLATOR_OUTPUTS: Names = Spec(spec::TessellatorOutputPrimitive::NAMES);
+pub(crate) static INPUT_PRIMITIVES: Names = Spec(spec::InputPrimitive::NAMES);
+pub(crate) static TOPOLOGIES: Names = Spec(spec::PrimitiveTopology::NAMES);
+pub(crate) static MESH_TOPOLOGIES: Names = Spec(spec::MeshOutputTopology::NAMES);
 
 /// A bit for each kind of shader, to select the members of a union.
 pub(crate) mod stage {

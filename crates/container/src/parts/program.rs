@@ -103,7 +103,7 @@ impl<'a> Program<'a> {
 /// Reads the header of `SHDR` or `SHEX`, which starts as a program's does.
 pub(crate) fn read_fxc_code(reader: &mut Reader) -> Result<ProgramHeader, Damage> {
     let header = ProgramHeader::from_words(reader.record(ProgramHeader::FIELDS, 0, Shape::of(MAGIC_OFFSET))?);
-    let code = word(0, "Code", "FXC's instructions.").shown(Bytes).hidden();
+    let code = word(0, "Code", "FXC's instructions.").shown(Bytes).role(Role::Kept);
     reader.bytes(&code, MAGIC_OFFSET, reader.data.len() - MAGIC_OFFSET)?;
     Ok(header)
 }

@@ -4,7 +4,7 @@ use super::names::FEATURES;
 use crate::Damage;
 use crate::record::Format::{Bool, ByteList, FlagMap, Flags};
 use crate::record::{
-    Field, Names, Reader, Role, Shape, align, bits, get_bits, half, put_record, put_text, put_words, word,
+    Field, Reader, Role, Shape, Words, align, bits, get_bits, half, put_record, put_text, put_words, word,
 };
 use crate::tree::Value;
 
@@ -112,7 +112,7 @@ impl CompilerVersion {
     pub(crate) const FIELDS: &'static [Field] = &[
         half(0, "Major", "Major version of the compiler."),
         half(2, "Minor", "Minor version of the compiler."),
-        word(4, "Flags", "The kind of build.").shown(Flags(&Names("Debug Internal"))),
+        word(4, "Flags", "The kind of build.").shown(Flags(&Words("Debug Internal"))),
         word(8, "CommitCount", "Commits in the compiler's history."),
         word(12, "StringsSize", "Bytes in the strings that follow.").role(Role::Hidden),
     ];

@@ -5,11 +5,11 @@ mod names;
 mod reader;
 
 pub(crate) use float::{parse_float, spell_float};
-pub(crate) use names::Names;
+pub(crate) use names::Names::{self, Spec, Words};
 pub(crate) use reader::{Pools, Reader, word_at, words_of};
 
 /// The values of a record, in the order of its table.
-pub(crate) type Words = [u32; 36];
+pub(crate) type Values = [u32; 36];
 
 /// A reference to nothing.
 pub(crate) const NULL: u32 = u32::MAX;
@@ -65,6 +65,8 @@ pub(crate) enum Role {
     Extra,
     /// What obj2yaml prints in place of an `Extra` of the same name.
     LlvmOnly,
+    /// Data that YAML holds only within the `Contents` of its part.
+    Kept,
     /// A size, count or offset that YAML holds.
     Layout,
     /// Layout that the lossless YAML holds where a part is not laid out as LLVM would.
@@ -256,7 +258,7 @@ macro_rules! record {
         impl $name {
             pub(crate) const FIELDS: &'static [$crate::record::Field] = &[$($field),*];
 
-            pub(crate) fn from_words(words: $crate::record::Words) -> Self {
+            pub(crate) fn from_words(words: $crate::record::Values) -> Self {
                 let [$($member,)* ..] = words;
                 Self { $($member: $crate::record::Member::from_word($member),)* }
             }

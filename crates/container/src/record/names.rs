@@ -1,27 +1,31 @@
 //! The names of enum values and of flag bits.
 
-/// Names separated by spaces, which count up from 0. A decimal number among them sets the next name's value, and
-/// one after `@` also becomes the origin of later numbers. For flags, the value is the number of the bit.
+/// For flags, a name's value is the number of its bit.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Names(pub &'static str);
+pub(crate) enum Names {
+    /// YAML spells them as `dxlens-spec` does.
+    Spec(dxlens_spec::Names),
+    /// Names separated by spaces, which count up from 0. A number among them sets the next name's value.
+    Words(&'static str),
+}
 
 impl Names {
     pub fn iter(&self) -> impl Iterator<Item = (u64, &'static str)> {
-        let (mut origin, mut next) = (0, 0);
-        self.0.split(' ').filter_map(move |word| {
-            match word.as_bytes().first()? {
-                b'@' => {
-                    origin = word[1..].parse().ok()?;
-                    next = origin;
-                }
-                b'0'..=b'9' => next = origin + word.parse::<u64>().ok()?,
-                _ => {
-                    next += 1;
-                    return Some((next - 1, word));
-                }
+        let (entries, are_flags, words) = match *self {
+            Names::Spec(names) => (names.entries, names.are_flags, ""),
+            Names::Words(words) => (&[][..], false, words),
+        };
+        let value = move |value: u64| if are_flags { value.trailing_zeros().into() } else { value };
+        let mut next = 0;
+        let words = words.split(' ').filter_map(move |word| {
+            if word.as_bytes().first()?.is_ascii_digit() {
+                next = word.parse().ok()?;
+                return None;
             }
-            None
-        })
+            next += 1;
+            Some((next - 1, word))
+        });
+        entries.iter().map(move |entry| (value(entry.value), entry.name)).chain(words)
     }
 
     pub fn name(&self, value: u64) -> Option<&'static str> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dxlens_base::BitRange;
 
-use super::{Field, Format, NULL, Role, Shape, Words, get_bits, word};
+use super::{Field, Format, NULL, Role, Shape, Values, get_bits, word};
 use crate::Damage;
 use crate::tree::{FieldTree, Kind, Node, NodeId, Value, push_step};
 
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a record. Of one that is cut off, the fields before the cut are shown.
-    pub fn record(&mut self, fields: &[Field], at: usize, shape: Shape) -> Result<Words, Damage> {
+    pub fn record(&mut self, fields: &[Field], at: usize, shape: Shape) -> Result<Values, Damage> {
         self.spend(FIELD_COST * fields.len(), at)?;
         let bytes = self.data.get(at..).unwrap_or_default();
         let mut words = [0; _];

@@ -62,7 +62,7 @@ impl FieldTree {
         let (field, kind) = if blank {
             (word(0, "Padding", "Not used.").hidden(), Kind::Padding)
         } else {
-            (word(0, "Unknown", "No known field lies here. The bytes are kept.").hidden(), Kind::Unknown)
+            (word(0, "Unknown", "No known field lies here. The bytes are kept.").role(Role::Kept), Kind::Unknown)
         };
         let format = if within_byte { Format::Hex } else { Format::Bytes };
         let node = Node::new(&field.shown(format), kind, bits);

@@ -3,17 +3,19 @@
 mod read;
 mod write;
 
+pub use read::Places;
+
 use super::names::stage::{self, AMPLIFICATION, DOMAIN, GEOMETRY, HULL, MESH, PIXEL, VERTEX};
 use super::names::*;
 use crate::record::Format::{Bool, FlagMap, Hex, Named, Numbered, Quad};
-use crate::record::{Names, Role, bits, byte, half, word};
+use crate::record::{Names, Role, Words, bits, byte, half, word};
 
 /// The size of [`RuntimeInfo`] in each version.
 const INFO_SIZES: [usize; 5] = [24, 36, 48, 52, 56];
 const ELEMENT_SIZE: usize = 16;
 
 static RESOURCE_TYPES: Names =
-    Names("Invalid Sampler CBV SRVTyped SRVRaw SRVStructured UAVTyped UAVRaw UAVStructured UAVStructuredWithCounter");
+    Words("Invalid Sampler CBV SRVTyped SRVRaw SRVStructured UAVTyped UAVRaw UAVStructured UAVStructuredWithCounter");
 
 record! {
     /// Only the members that the stage and the version have are written.
@@ -42,7 +44,7 @@ record! {
         max_output_vertices: u32 = half(12, "MaxOutputVertices", "The most vertices a group makes.").when(MESH),
         max_output_primitives: u32 = half(14, "MaxOutputPrimitives", "The most primitives a group makes.").when(MESH),
         min_wave_lanes: u32 = word(16, "MinimumWaveLaneCount", "The smallest wave allowed."),
-        max_wave_lanes: u32 = word(20, "MaximumWaveLaneCount", "The largest wave allowed.").shown(Numbered(&Names("4294967295 any"))),
+        max_wave_lanes: u32 = word(20, "MaximumWaveLaneCount", "The largest wave allowed.").shown(Numbered(&Words("4294967295 any"))),
         uses_view_id: u32 = byte(25, "UsesViewID", "1 if SV_ViewID is read."),
         max_vertex_count: u32 = half(26, "MaxVertexCount", "The most vertices one invocation makes.").when(GEOMETRY),
         patch_constant_vectors: u32 = byte(26, "SigPatchConstOrPrimVectors", "Rows of patch constants.").when(HULL | DOMAIN),
@@ -64,9 +66,9 @@ record! {
         resource_type: u32 = word(0, "Type", "The kind of view.").shown(Named(&RESOURCE_TYPES)),
         space: u32 = word(4, "Space", "Register space."),
         lower_bound: u32 = word(8, "LowerBound", "The first register."),
-        upper_bound: u32 = word(12, "UpperBound", "The last register.").shown(Numbered(&Names("4294967295 unbounded"))),
+        upper_bound: u32 = word(12, "UpperBound", "The last register.").shown(Numbered(&Words("4294967295 unbounded"))),
         kind: u32 = word(16, "Kind", "The shape of the resource.").shown(Named(&RESOURCE_KINDS)),
-        flags: u32 = word(20, "Flags", "How the resource is used.").shown(FlagMap(&Names("UsedByAtomic64"))).or(0),
+        flags: u32 = word(20, "Flags", "How the resource is used.").shown(FlagMap(&Words("UsedByAtomic64"))).or(0),
     }
 }
 

@@ -20,13 +20,37 @@ const ELEMENT_HEAD: &[Field] = &[
     word(4, "IndicesOffset", "Where its indices start in the index table.").hidden(),
 ];
 
+/// Where things lie in the part, for checks of how it is laid out. Ranges count bytes of the part's data.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Places {
+    pub info_size: usize,
+    /// `None` if there are no resources.
+    pub resource_stride: Option<usize>,
+    /// `None` if there are no elements.
+    pub element_stride: Option<usize>,
+    pub strings: Range<usize>,
+    pub indices: Range<usize>,
+    /// For each element, in order: the offset of its name in the strings, and the number of its first index.
+    pub references: Vec<(u32, u32)>,
+    pub entry_name_offset: Option<u32>,
+    /// The end of the last table. A part with nothing to spare ends there.
+    pub end: usize,
+}
+
+impl Places {
+    pub fn read(data: &[u8], stage: Option<u32>) -> Result<Places, Damage> {
+        let mut places = Places::default();
+        Psv::read_with(&mut Reader::new(data), stage, &mut places).map(|_| places)
+    }
+}
+
 impl Psv {
     /// `stage` is DXIL's kind of shader, which version 0 does not hold: see `Container::shader_kind`.
     pub fn read(data: &[u8], stage: Option<u32>) -> Result<Psv, Damage> {
-        Psv::read_with(&mut Reader::new(data), stage)
+        Psv::read_with(&mut Reader::new(data), stage, &mut Places::default())
     }
 
-    pub(crate) fn read_with(reader: &mut Reader, stage: Option<u32>) -> Result<Psv, Damage> {
+    pub(crate) fn read_with(reader: &mut Reader, stage: Option<u32>, places: &mut Places) -> Result<Psv, Damage> {
         let mut psv = Psv::default();
         let size =
             stride(reader, &word(0, "RuntimeInfoSize", "Bytes of runtime information.").hidden(), 0, INFO_SIZES[0])?;
@@ -45,24 +69,27 @@ impl Psv {
         };
         reader.pools.strings = find_strings(reader.data, 4 + size);
         let counts = reader.record(COUNTS, 4, shape)?;
-        let at = psv.read_resources(reader, 4 + size)?;
+        places.info_size = size;
+        places.end = psv.read_resources(reader, 4 + size, places)?;
         if psv.version > 0 {
-            let at = psv.read_elements(reader, at, &counts[..3])?;
+            let at = psv.read_elements(reader, &counts[..3], places)?;
             if psv.version >= 3 {
+                places.entry_name_offset = Some(counts[3]);
                 psv.entry_name = reader.text("EntryName", 52, counts[3])?;
             }
-            psv.read_tables(reader, at)?;
+            places.end = psv.read_tables(reader, at)?;
         }
         Ok(psv)
     }
 
-    fn read_resources(&mut self, reader: &mut Reader, mut at: usize) -> Result<usize, Damage> {
+    fn read_resources(&mut self, reader: &mut Reader, mut at: usize, places: &mut Places) -> Result<usize, Damage> {
         let count = reader.word(&word(0, "ResourceCount", "Number of bindings.").hidden(), at)?;
         at += 4;
         let field = word(0, "ResourceStride", "Bytes in each binding.").role(Role::Layout);
         let mut size = 24;
         if count > 0 {
             size = stride(reader, &field, at, 16)?;
+            places.resource_stride = Some(size);
             at += 4;
         } else {
             reader.note(&field, at, 0, Value::Number(size as u64));
@@ -77,30 +104,33 @@ impl Psv {
         )
     }
 
-    fn read_elements(&mut self, reader: &mut Reader, mut at: usize, counts: &[u32]) -> Result<usize, Damage> {
+    fn read_elements(&mut self, reader: &mut Reader, counts: &[u32], places: &mut Places) -> Result<usize, Damage> {
+        let mut at = places.end;
         let size = reader.word(&word(0, "StringTableSize", "Bytes in the string table.").hidden(), at)?;
         let size = reader.slice("StringTable", at + 4, size.into())?.len();
         let layout = word(0, "StringLayout", "The names are laid out as DXC does.").role(Role::Hint);
         reader.note(&layout, at, 0, Value::Text("DXC".to_owned()));
-        at += 4 + size;
+        places.strings = at + 4..at + 4 + size;
+        at = places.strings.end;
         let entries = reader.word(&word(0, "IndexTableSize", "Entries in the index table.").hidden(), at)?;
-        let indices = at + 4..at + 4 + reader.slice("IndexTable", at + 4, u64::from(entries) * 4)?.len();
-        at = indices.end;
+        places.indices = at + 4..at + 4 + reader.slice("IndexTable", at + 4, u64::from(entries) * 4)?.len();
+        at = places.indices.end;
         let mut size = ELEMENT_SIZE;
         if counts != [0; 3] {
             size = stride(reader, &word(0, "ElementStride", "Bytes in each element.").hidden(), at, ELEMENT_SIZE)?;
+            places.element_stride = Some(size);
             at += 4;
         }
         for ((key, &count), elements) in ELEMENT_KEYS.iter().zip(counts).zip(&mut self.elements) {
             at = reader.list(&word(0, key, "The elements of a signature."), (at, count, size), &mut |reader, at| {
-                elements.push(read_element(reader, at, Shape::of(size), &indices)?);
+                elements.push(read_element(reader, at, Shape::of(size), places)?);
                 Ok(())
             })?;
         }
         Ok(at)
     }
 
-    fn read_tables(&mut self, reader: &mut Reader, mut at: usize) -> Result<(), Damage> {
+    fn read_tables(&mut self, reader: &mut Reader, mut at: usize) -> Result<usize, Damage> {
         let (sizes, kind, view_id) = (self.table_sizes(), self.info.stage, self.info.uses_view_id != 0);
         let patch_role = if stage::is(kind, HULL) { Role::Data } else { Role::Extra };
         let groups = [
@@ -142,7 +172,7 @@ impl Psv {
                 reader.close();
             }
         }
-        Ok(())
+        Ok(at)
     }
 }
 
@@ -165,10 +195,11 @@ fn find_strings(data: &[u8], at: usize) -> Option<Range<usize>> {
     (end <= data.len()).then_some(at + 4..end)
 }
 
-fn read_element(reader: &mut Reader, at: usize, shape: Shape, table: &Range<usize>) -> Result<Element, Damage> {
+fn read_element(reader: &mut Reader, at: usize, shape: Shape, places: &mut Places) -> Result<Element, Damage> {
     let [name, rows, first, ..] = reader.record(ELEMENT_HEAD, at, shape)?;
+    places.references.push((name, first));
     let name = reader.text("Name", at, name)?;
-    let place = reader.find("IndicesOffset", at + 4, table, u64::from(first) * 4, u64::from(rows) * 4)?;
+    let place = reader.find("IndicesOffset", at + 4, &places.indices, u64::from(first) * 4, u64::from(rows) * 4)?;
     let indices = words_of(&reader.data[place.clone()]);
     if reader.is_annotating() {
         let field = word(0, "Indices", "The semantic index of each row.");

@@ -2,7 +2,7 @@
 
 use crate::parts::names::*;
 use crate::record::Format::{Blob, Flags, Hex, Indices, Mask, Named, Row, Text, Texts};
-use crate::record::{Field, Names, bits, byte, half, word};
+use crate::record::{Field, Names, Spec, Words, bits, byte, half, word};
 
 pub const STRINGS: u32 = 1;
 pub const INDEX_ARRAYS: u32 = 2;
@@ -25,7 +25,7 @@ pub const COMPUTE_INFO: u32 = 19;
 pub const MESH_INFO: u32 = 20;
 pub const AMPLIFICATION_INFO: u32 = 21;
 
-pub static TABLE_TYPES: Names = Names(
+pub static TABLE_TYPES: Names = Words(
     "1 StringBuffer IndexArrays ResourceTable FunctionTable RawBytes SubobjectTable NodeIDTable NodeShaderIOAttribTable \
      NodeShaderFuncAttribTable IONodeTable NodeShaderInfoTable 13 SignatureElementTable VSInfoTable PSInfoTable \
      HSInfoTable DSInfoTable GSInfoTable CSInfoTable MSInfoTable ASInfoTable",
@@ -103,7 +103,7 @@ const RESOURCE: &[Field] = &[
     word(16, "LowerBound", "The first register."),
     word(20, "UpperBound", "The last register."),
     word(24, "Name", "The resource's name.").shown(Text),
-    word(28, "Flags", "How the resource is used.").shown(Flags(&Names(
+    word(28, "Flags", "How the resource is used.").shown(Flags(&Words(
         "UAVGloballyCoherent UAVCounter UAVRasterizerOrderedView DynamicIndexing Atomics64Use UAVReorderCoherent",
     ))),
 ];
@@ -118,23 +118,20 @@ const FUNCTION: &[Field] = &[
     word(24, "AttributeSizeInBytes", "Bytes in the hit attributes."),
     word(28, "FeatureInfo1", "Features that the device must have.").shown(Flags(&FEATURES)),
     word(32, "FeatureInfo2", "More features.")
-        .shown(Flags(&Names("ExtendedCommandInfo 8 UsesDerivatives RequiresGroup"))),
+        .shown(Flags(&Words("ExtendedCommandInfo 8 UsesDerivatives RequiresGroup"))),
     word(36, "ShaderStageFlag", "The stages that may call it.").shown(Flags(&STAGES)),
     word(40, "MinShaderTarget", "Its stage, and in the last two digits its least shader model.").shown(Hex),
     byte(44, "MinimumExpectedWaveLaneCount", "The smallest wave allowed, or 0."),
     byte(45, "MaximumExpectedWaveLaneCount", "The largest wave allowed, or 0."),
     half(46, "ShaderFlags", "Properties of an entry point.")
-        .shown(Flags(&Names("NodeProgramEntry OutputPositionPresent DepthOutput SampleFrequency UsesViewID"))),
+        .shown(Flags(&Words("NodeProgramEntry OutputPositionPresent DepthOutput SampleFrequency UsesViewID"))),
     word(48, "ShaderInfo", "Its row in the table of its stage.").shown(Row),
 ];
 
 const SUBOBJECT: &[Field] = &[
-    word(0, "Kind", "The kind of subobject.").shown(Named(&Names(
-        "StateObjectConfig GlobalRootSignature LocalRootSignature 8 SubobjectToExportsAssociation RaytracingShaderConfig \
-         RaytracingPipelineConfig HitGroup RaytracingPipelineConfig1",
-    ))),
+    word(0, "Kind", "The kind of subobject.").shown(Named(&Spec(dxlens_spec::SubobjectKind::NAMES))),
     word(4, "Name", "The subobject's name.").shown(Text),
-    word(8, "Flags", "What the state object allows.").when(1 << 0).shown(Flags(&Names(
+    word(8, "Flags", "What the state object allows.").when(1 << 0).shown(Flags(&Words(
         "AllowLocalDependenciesOnExternalDefinitions AllowExternalDependenciesOnLocalDefinitions AllowStateObjectAdditions",
     ))),
     word(8, "Data", "The root signature, as in an RTS0 part.").shown(Blob).when(0b110),
@@ -146,8 +143,8 @@ const SUBOBJECT: &[Field] = &[
     word(8, "MaxTraceRecursionDepth", "How deep TraceRay may nest.").when(1 << 10 | 1 << 12),
     word(12, "Flags", "What the pipeline skips or allows.")
         .when(1 << 12)
-        .shown(Flags(&Names("8 SkipTriangles SkipProceduralPrimitives AllowOpacityMicromaps"))),
-    word(8, "Type", "The geometry that is hit.").shown(Named(&Names("Triangle ProceduralPrimitive"))).when(1 << 11),
+        .shown(Flags(&Words("8 SkipTriangles SkipProceduralPrimitives AllowOpacityMicromaps"))),
+    word(8, "Type", "The geometry that is hit.").shown(Named(&Spec(dxlens_spec::HitGroupType::NAMES))).when(1 << 11),
     word(12, "AnyHit", "The any-hit shader.").shown(Text).when(1 << 11),
     word(16, "ClosestHit", "The closest-hit shader.").shown(Text).when(1 << 11),
     word(20, "Intersection", "The intersection shader.").shown(Text).when(1 << 11),
@@ -157,7 +154,7 @@ const NODE_ID: &[Field] =
     &[word(0, "Name", "The node's name.").shown(Text), word(4, "Index", "Its place in a node array.")];
 
 const IO_ATTRIBUTE: &[Field] = &[
-    word(0, "AttribKind", "Which attribute this is.").shown(Named(&Names(
+    word(0, "AttribKind", "Which attribute this is.").shown(Named(&Words(
         "None OutputID MaxRecords MaxRecordsSharedWith RecordSizeInBytes RecordDispatchGrid OutputArraySize \
          AllowSparseNodes RecordAlignmentInBytes",
     ))),
@@ -169,7 +166,7 @@ const IO_ATTRIBUTE: &[Field] = &[
 ];
 
 const NODE_ATTRIBUTE: &[Field] = &[
-    word(0, "AttribKind", "Which attribute this is.").shown(Named(&Names(
+    word(0, "AttribKind", "Which attribute this is.").shown(Named(&Words(
         "None ID NumThreads ShareInputOf DispatchGrid MaxRecursionDepth LocalRootArgumentsTableIndex MaxDispatchGrid",
     ))),
     word(4, "NodeID", "A row of the node ID table.").shown(Row).when(0b1010),
@@ -178,21 +175,19 @@ const NODE_ATTRIBUTE: &[Field] = &[
 ];
 
 const IO_NODE: &[Field] = &[
-    word(0, "IOFlagsAndKind", "The kind of input or output.").shown(Flags(&Names(
-        "Input Output ReadWrite EmptyRecord NodeArray ThreadRecord GroupRecord 8 TrackRWInputSharing GloballyCoherent",
-    ))),
+    word(0, "IOFlagsAndKind", "The kind of input or output.").shown(Flags(&Spec(dxlens_spec::NodeIoFlags::NAMES))),
     word(4, "Attribs", "Rows of the table of input and output attributes.").shown(Indices),
 ];
 
 const NODE_SHADER: &[Field] = &[
-    word(0, "LaunchType", "How the node is launched.").shown(Named(&Names("Invalid Broadcasting Coalescing Thread"))),
+    word(0, "LaunchType", "How the node is launched.").shown(Named(&Spec(dxlens_spec::NodeLaunchType::NAMES))),
     group_shared(4),
     word(8, "Attribs", "Rows of the table of function attributes.").shown(Indices),
     word(12, "Outputs", "Rows of the IO node table.").shown(Indices),
     word(16, "Inputs", "Rows of the IO node table.").shown(Indices),
 ];
 
-static COMPONENT_TYPES: Names = Names("Invalid I1 I16 U16 I32 U32 I64 U64 F16 F32 F64");
+static COMPONENT_TYPES: Names = Spec(dxlens_spec::ComponentType::NAMES);
 
 const ELEMENT: &[Field] = &[
     word(0, "SemanticName", "The semantic.").shown(Text),
