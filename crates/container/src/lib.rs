@@ -12,8 +12,10 @@ mod diff;
 mod digest;
 mod interface;
 mod parts;
+pub mod pasted;
 mod tree;
 mod writer;
+pub mod yaml;
 
 pub use container::{Container, FourCc, Header, Part, is_container};
 pub use damage::Damage;
@@ -29,5 +31,5 @@ pub use writer::Writer;
 
 /// Every rule that this crate reports.
 pub fn rules() -> impl Iterator<Item = &'static dxlens_base::Rule> {
-    [damage::RULES, digest::RULES].into_iter().flatten().copied()
+    [damage::RULES, digest::RULES, pasted::RULES, yaml::RULES].into_iter().flatten().copied()
 }

@@ -71,7 +71,7 @@ pub(crate) fn annotate(reader: &mut Reader, name: FourCc, stage: Option<u32>) ->
         Form::Opaque => {
             let Some(meaning) = name.meaning() else { return Ok(()) };
             reader
-                .bytes(&word(0, "Contents", meaning).shown(Format::Bytes).role(Role::Extra), 0, reader.data.len())
+                .bytes(&word(0, "Contents", meaning).shown(Format::Bytes).role(Role::Kept), 0, reader.data.len())
                 .map(drop)
         }
     }

@@ -147,7 +147,7 @@ conversions! {
     }
 }
 
-fn slots(values: Values) -> Vec<Spanned<u32>> {
+pub(crate) fn slots(values: Values) -> Vec<Spanned<u32>> {
     values[..SAMPLER.len()].iter().map(|&value| value.into()).collect()
 }
 

@@ -6,7 +6,7 @@ mod reader;
 
 pub(crate) use float::{parse_float, spell_float};
 pub(crate) use names::Names::{self, Spec, Words};
-pub(crate) use reader::{Pools, Reader, word_at, words_of};
+pub(crate) use reader::{Reader, word_at, words_of};
 
 /// The values of a record, in the order of its table.
 pub(crate) type Values = [u32; 36];
