@@ -1,0 +1,84 @@
+//! Reads inputs and writes results.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use dxlens::base::limits::MAX_INPUT_BYTES;
+use dxlens::{Analysis, Content, Input, Kind, Settings};
+
+use crate::{Failure, Outcome};
+
+/// Reads no more than it takes to tell that a file is past the limit; UTF-16 needs two bytes for one.
+fn read_limited(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let most = 2 * MAX_INPUT_BYTES as u64 + 4;
+    let mut bytes = Vec::with_capacity(size.min(most) as usize);
+    source.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_limited(file, size)
+}
+
+pub fn read(path: &str) -> Outcome<Vec<u8>> {
+    let bytes = if path == "-" { read_limited(io::stdin().lock(), 0) } else { read_file(path.as_ref()) };
+    bytes.map_err(|error| Failure::Usage(format!("cannot read {path}: {error}")))
+}
+
+/// The file that Windows would find: sources written there often spell an include in another letter case.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    path.components().try_fold(PathBuf::from("."), |folder, step| {
+        let exact = folder.join(step);
+        let Component::Normal(name) = step else { return Some(exact) };
+        let like_it =
+            || fs::read_dir(&folder).ok()?.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(name));
+        if exact.exists() { Some(exact) } else { like_it().map(|entry| entry.path()) }
+    })
+}
+
+fn include(path: &str) -> Option<Arc<String>> {
+    let found = in_any_case(path.as_ref()).filter(|found| found.is_file())?;
+    match Input::decode(path, read_file(&found).ok()?).content {
+        Content::Text(text) => Some(text),
+        Content::Bytes(_) => None,
+    }
+}
+
+pub fn analyse(path: &str, kind: Option<Kind>, settings: &Settings) -> Outcome<Analysis> {
+    let (name, bytes) = (if path == "-" { "<stdin>" } else { path }, read(path)?);
+    let input = if kind == Some(Kind::Container) { Input::container(name, bytes) } else { Input::decode(name, bytes) };
+    Ok(Analysis::with_includes(Input { kind, ..input }, settings, &mut include))
+}
+
+/// Puts a whole new file in place of the old one, so that a failure leaves that untouched.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let Ok(existing) = fs::metadata(path) else { return fs::write(path, bytes) };
+    if !existing.is_file() {
+        return fs::write(path, bytes);
+    }
+    let path = path.canonicalize()?;
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(bytes)?;
+    file.as_file().set_permissions(existing.permissions())?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Writes a result to the file of `-o`, or else to standard output.
+pub fn write(settings: &Settings, bytes: impl AsRef<[u8]>) -> Outcome {
+    let (name, written) = match settings.flags.output.as_deref() {
+        Some(path) if path != "-" => (path, replace(path.as_ref(), bytes.as_ref())),
+        _ => ("standard output", io::stdout().write_all(bytes.as_ref()).and_then(|()| io::stdout().flush())),
+    };
+    match written {
+        // The reader has seen enough, as `head` does.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Usage(format!("cannot write {name}: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

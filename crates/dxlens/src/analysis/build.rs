@@ -1,0 +1,188 @@
+//! The second stage: the container, and the verdict on it.
+
+use std::sync::Arc;
+
+use dxlens_base::{Diagnostic, Links};
+use dxlens_container::root_signature::SamplersOffset;
+use dxlens_container::{DigestState, sign};
+use dxlens_hlsl::Profile;
+
+use super::read::{Origin, ReadModule};
+use crate::pending::{self, Report};
+use crate::{Analysis, Kind, LlvmRelease, declarations};
+
+dxlens_base::rules! {
+    NOT_CARRIED_OVER = "Input.NotCarriedOver",
+    "A part of the original container is not in the one that was assembled from its listing.",
+    "The part describes the original code, so after an edit it may no longer be true.",
+    "Compile the source again if you need the part.";
+}
+
+/// What can be said of an input as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The container passes every rule.
+    Valid,
+    /// The input has errors.
+    Invalid,
+    /// Validation is switched off, or the rules for the input are not known.
+    NotChecked,
+    /// HLSL whose syntax and declarations have no errors. Its function bodies are not compiled.
+    Declarations,
+}
+
+impl Verdict {
+    /// The word for it in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Valid => "valid",
+            Verdict::Invalid => "invalid",
+            Verdict::NotChecked => "not-checked",
+            Verdict::Declarations => "declarations",
+        }
+    }
+
+    /// A sentence for people.
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Verdict::Valid => "valid",
+            Verdict::Invalid => "not valid",
+            Verdict::NotChecked => "not checked",
+            Verdict::Declarations => "syntax and declarations checked; function bodies are not compiled",
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Built {
+    pub bytes: Option<Arc<[u8]>>,
+    pub links: Links,
+    pub report: Report,
+    /// Whether the validator has seen all of the container, and passed it.
+    pub is_validated: bool,
+}
+
+impl Analysis {
+    pub(super) fn built(&self) -> &Built {
+        self.built.get_or_init(|| {
+            let mut built = Built { links: self.settings.new_links(), ..Built::default() };
+            let bytes = match &self.origin {
+                Origin::Declarations(declared) => self.build_declarations(declared, &mut built),
+                Origin::Module(module) => self.build_module(module, &mut built),
+                Origin::Bytes(bytes, _) => {
+                    self.validate(bytes, &mut built);
+                    (self.kind == Kind::Yaml && !bytes.is_empty()).then(|| bytes.to_vec())
+                }
+            };
+            built.bytes = bytes.map(|mut bytes| {
+                if built.is_validated {
+                    sign(&mut bytes);
+                }
+                bytes.into()
+            });
+            built
+        })
+    }
+
+    fn validates(&self) -> bool {
+        !self.settings.flags.skip_validation
+    }
+
+    fn validate(&self, container: &[u8], built: &mut Built) {
+        if self.validates() && !self.reading.has_errors() {
+            built.report = pending::validate_container(container);
+            built.is_validated = built.report.is_valid();
+        }
+    }
+
+    /// LLVM 21 differs from DXC and from later releases.
+    fn samplers_offset(&self) -> SamplersOffset {
+        let as_llvm_21 = self.kind == Kind::Ir && self.settings.llvm != Some(LlvmRelease::V22);
+        if as_llvm_21 { SamplersOffset::Zero } else { SamplersOffset::End }
+    }
+
+    fn build_declarations(&self, declared: &dxlens_hlsl::Analysis, built: &mut Built) -> Option<Vec<u8>> {
+        let bytes = declarations::container(&declared.interface, self.samplers_offset(), &mut built.links)?;
+        if self.is_root_signature_alone() {
+            self.validate(&bytes, built);
+        }
+        Some(bytes)
+    }
+
+    fn build_module(&self, read: &ReadModule, built: &mut Built) -> Option<Vec<u8>> {
+        let Some(_module) = read.dxil.as_ref().filter(|_| read.is_whole) else {
+            return declarations::container(&read.declared, self.samplers_offset(), &mut built.links);
+        };
+        declarations::container(&read.declared, self.samplers_offset(), &mut built.links)
+    }
+
+    fn is_root_signature_alone(&self) -> bool {
+        self.hlsl().is_some_and(|declared| matches!(declared.profile, Some(Profile::RootSignature(_))))
+    }
+
+    /// Whether [`container`](Self::container) holds only the parts that declarations determine, and no code.
+    pub fn is_declarations_only(&self) -> bool {
+        match &self.origin {
+            Origin::Declarations(_) => !self.is_root_signature_alone(),
+            Origin::Module(read) => !read.is_whole,
+            Origin::Bytes(..) => false,
+        }
+    }
+
+    /// The container: as it was given, or built from the input and signed if it is valid.
+    pub fn container(&self) -> Option<&[u8]> {
+        match &self.origin {
+            Origin::Bytes(bytes, _) if self.kind != Kind::Yaml => Some(&bytes[..]).filter(|bytes| !bytes.is_empty()),
+            _ => self.built().bytes.as_deref(),
+        }
+    }
+
+    /// The container with the right digest, if it is valid. Of one that was given, nothing else changes.
+    pub fn signed_container(&self) -> Option<Vec<u8>> {
+        let built = self.built();
+        let mut bytes = self.container().filter(|_| built.is_validated)?.to_vec();
+        if built.bytes.is_none() {
+            sign(&mut bytes);
+        }
+        Some(bytes)
+    }
+
+    /// Whether [`container`](Self::container) is signed, and rightly so.
+    pub fn digest_state(&self) -> Option<DigestState> {
+        self.container().map(DigestState::of)
+    }
+
+    /// A YAML's digest goes stale with every edit, so only that of a given container is held against it.
+    pub(super) fn digest_error(&self) -> Option<Diagnostic> {
+        matches!(self.kind, Kind::Container | Kind::HexDump).then(|| self.digest_state()?.diagnostic()).flatten()
+    }
+
+    /// The verdict on the input. Warnings do not change it, not even with `-WX`.
+    pub fn verdict(&self) -> Verdict {
+        let built = self.built();
+        if self.reading.has_errors()
+            || built.report.verdict == pending::Verdict::Invalid
+            || self.digest_error().is_some()
+        {
+            Verdict::Invalid
+        } else if built.is_validated {
+            Verdict::Valid
+        } else if self.is_declarations_only() {
+            Verdict::Declarations
+        } else {
+            Verdict::NotChecked
+        }
+    }
+
+    /// The errors and the verdict in the line format of DXC's `dxv`.
+    pub fn dxv_text(&self) -> String {
+        let mut earlier = self.reading.clone();
+        earlier.extend(self.digest_error());
+        let report = &self.built().report;
+        if earlier.has_errors() && report.is_valid() { Report::from(earlier).dxv_text() } else { report.dxv_text() }
+    }
+
+    pub(super) fn links(&self) -> &Links {
+        if let Origin::Bytes(_, links) = &self.origin { links } else { &self.built().links }
+    }
+}

@@ -1,0 +1,105 @@
+//! The first stage: from an input to declarations, a module or a container's bytes.
+
+use std::sync::Arc;
+
+use crate::pending::frontend;
+use dxlens_base::{Diagnostic, Diagnostics, Links, Place, SourceMap, limits};
+use dxlens_hlsl::{Profile, Resolver};
+use dxlens_ir::Module;
+use dxlens_reflect::{Interface, RootSignature, root};
+
+use crate::{Content, Input, Kind, Settings, declarations, pending};
+
+pub(super) enum Origin {
+    /// HLSL, or a root signature alone.
+    Declarations(Box<dxlens_hlsl::Analysis>),
+    Module(Box<ReadModule>),
+    /// A container as it was given, with links to the text that spelled it.
+    Bytes(Arc<[u8]>, Links),
+}
+
+pub(super) struct ReadModule {
+    /// DXIL; `None` if a front end's IR could not be lowered.
+    pub dxil: Option<Module>,
+    /// The layouts and root signatures that a front end's IR declares.
+    pub declared: Interface,
+    pub is_parsed: bool,
+    /// Whether it was also lowered, if it had to be, so that a container can be made of it.
+    pub is_whole: bool,
+}
+
+/// Whether an error is about a root signature's values, which can all be shown as they are.
+pub(super) fn leaves_whole(error: &Diagnostic) -> bool {
+    error.rule.name.strip_prefix("RootSignature.").is_some_and(|name| name != "Syntax")
+}
+
+impl Settings {
+    pub(super) fn new_links(&self) -> Links {
+        if self.links { Links::recording() } else { Links::default() }
+    }
+}
+
+pub(super) fn read(
+    input: Input,
+    kind: Kind,
+    settings: &Settings,
+    includes: &mut Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> (SourceMap, Origin) {
+    let mut links = settings.new_links();
+    let text = match input.content {
+        Content::Text(text) => text,
+        Content::Bytes(bytes) if bytes.len() > limits::MAX_INPUT_BYTES => {
+            diagnostics.push(limits::too_large(Place::Whole));
+            return (SourceMap::default(), Origin::Bytes(Arc::default(), links));
+        }
+        Content::Bytes(bytes) => return (SourceMap::default(), Origin::Bytes(bytes, links)),
+    };
+    let (mut sources, main) = settings.open(&input.name, text, diagnostics);
+    let text = sources.file(main).text.clone();
+    let origin = match kind {
+        Kind::Hlsl => Origin::Declarations(
+            dxlens_hlsl::analyze(&mut sources, main, &settings.flags, includes, diagnostics).into(),
+        ),
+        Kind::RootSignature => {
+            root_signature_alone(Some(declarations::bare_root_signature(&sources, main, &settings.flags, diagnostics)))
+        }
+        Kind::Ir => module(&text, diagnostics),
+        Kind::Yaml => Origin::Bytes(pending::yaml_build(&text, &mut links, diagnostics).into(), links),
+        Kind::HexDump | Kind::Container => Origin::Bytes(pending::pasted_parse(&text, diagnostics).into(), links),
+    };
+    (sources, origin)
+}
+
+fn root_signature_alone(root_signature: Option<RootSignature>) -> Origin {
+    let profile = root_signature.as_ref().map(|signature| Profile::RootSignature(signature.version.value));
+    let interface = Interface { root_signature, ..Interface::default() };
+    Origin::Declarations(Box::new(dxlens_hlsl::Analysis { interface, profile, ..Default::default() }))
+}
+
+fn module(text: &str, diagnostics: &mut Diagnostics) -> Origin {
+    let mut module = dxlens_ir::parse(text, diagnostics);
+    let is_parsed = !diagnostics.has_errors();
+    let mut is_whole = is_parsed;
+    let frontend::RootSignatures { main, others } = frontend::root_signatures(&module, diagnostics);
+    for signature in main.iter().chain(others.iter().map(|named| &named.signature)) {
+        root::check_as_llvm(signature, diagnostics);
+    }
+    if frontend::is_root_signature_target(&module) {
+        return root_signature_alone(main);
+    }
+    let mut declared = Interface { root_signature: main, named_root_signatures: others, ..Interface::default() };
+    if !pending::needs_lowering(&module) {
+        module.retain_named_metadata(&|name| name != "dx.rootsignatures");
+        return Origin::Module(Box::new(ReadModule { dxil: Some(module), declared, is_parsed, is_whole }));
+    }
+    declared.buffers = frontend::buffers(&module, diagnostics);
+    // Lowering a module that is half typed would only add errors that follow from the first.
+    let dxil = is_whole.then(|| {
+        let errors_before = diagnostics.error_count();
+        let lowered = pending::lower(module, diagnostics);
+        is_whole = diagnostics.error_count() == errors_before;
+        lowered
+    });
+    Origin::Module(Box::new(ReadModule { dxil: dxil.filter(|_| is_whole), declared, is_parsed, is_whole }))
+}
