@@ -1,6 +1,7 @@
 //! Tells the kinds of input apart.
 
-use crate::pending;
+use dxlens_container::{pasted, yaml};
+
 use crate::{Content, Input};
 
 /// What an input is.
@@ -69,10 +70,10 @@ impl Kind {
     }
 
     fn of_text(text: &str) -> Option<Kind> {
-        if pending::yaml_looks_like(text) {
+        if yaml::looks_like(text) {
             return Some(Kind::Yaml);
         }
-        if pending::pasted_looks_like(text) {
+        if pasted::looks_like(text) {
             return Some(Kind::HexDump);
         }
         // A listing opens with comments, and no HLSL opens with a semicolon.

@@ -1,18 +1,8 @@
 //! Stages whose crates are not joined yet.
 
-use dxlens_base::{BitRange, Diagnostics, LinkedText, Links};
+use dxlens_base::Diagnostics;
 use dxlens_ir::Module;
 
-#[derive(Default)]
-pub struct Hint {
-    pub offset: u32,
-    pub text: String,
-}
-#[derive(Default)]
-pub struct Yaml {
-    pub text: LinkedText<BitRange>,
-    pub hints: Vec<Hint>,
-}
 #[derive(Default, PartialEq)]
 pub enum Verdict {
     #[default]
@@ -36,21 +26,6 @@ impl From<Diagnostics> for Report {
     fn from(diagnostics: Diagnostics) -> Report {
         Report { verdict: Verdict::Invalid, diagnostics }
     }
-}
-pub fn yaml_looks_like(_: &str) -> bool {
-    false
-}
-pub fn pasted_looks_like(_: &str) -> bool {
-    false
-}
-pub fn yaml_build(_: &str, _: &mut Links, _: &mut Diagnostics) -> Vec<u8> {
-    Vec::new()
-}
-pub fn yaml_print(_: &dxlens_container::FieldTree) -> Yaml {
-    Yaml::default()
-}
-pub fn pasted_parse(_: &str, _: &mut Diagnostics) -> Vec<u8> {
-    Vec::new()
 }
 pub fn needs_lowering(_: &Module) -> bool {
     true

@@ -46,7 +46,11 @@ fn buffer(buffer: &Buffer, sources: &SourceMap) -> String {
             table.row(&[&gap.offset, &gap.size, &format_args!("(padding{times})"), &gap.cause]);
         }
     };
-    for layout::Entry { member, depth, offset, .. } in layout::entries(buffer) {
+    let entries = layout::entries(buffer);
+    // packoffset can put a variable before one that is declared earlier.
+    let mut variables: Vec<_> = entries.chunk_by(|_, next| next.depth > 0).collect();
+    variables.sort_by_key(|variable| variable[0].offset.unwrap_or(u64::MAX));
+    for &layout::Entry { member, depth, offset, .. } in variables.into_iter().flatten() {
         gaps_before(&mut table, offset.unwrap_or(0));
         let bits = member.bits.map_or(String::new(), |bits| format!(" : {} from bit {}", bits.width, bits.first));
         let name = "  ".repeat(depth as usize) + &member.name;

@@ -17,7 +17,6 @@ pub(crate) use build::RULES;
 pub use build::Verdict;
 pub use select::{Pick, Selection};
 
-use crate::pending;
 use crate::{Input, Kind, Settings};
 use build::Built;
 use read::Origin;
@@ -33,7 +32,7 @@ pub struct Analysis {
     diagnostics: OnceCell<Diagnostics>,
     interface: OnceCell<Interface>,
     tree: OnceCell<Option<FieldTree>>,
-    yaml: OnceCell<Option<pending::Yaml>>,
+    yaml: OnceCell<Option<dxlens_container::yaml::Yaml>>,
     listing: OnceCell<Option<LinkedText<Span>>>,
 }
 

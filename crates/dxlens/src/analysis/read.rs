@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::pending::frontend;
 use dxlens_base::{Diagnostic, Diagnostics, Links, Place, SourceMap, limits};
+use dxlens_container::{pasted, yaml};
 use dxlens_hlsl::{Profile, Resolver};
 use dxlens_ir::Module;
 use dxlens_reflect::{Interface, RootSignature, root};
@@ -65,8 +66,8 @@ pub(super) fn read(
             root_signature_alone(Some(declarations::bare_root_signature(&sources, main, &settings.flags, diagnostics)))
         }
         Kind::Ir => module(&text, diagnostics),
-        Kind::Yaml => Origin::Bytes(pending::yaml_build(&text, &mut links, diagnostics).into(), links),
-        Kind::HexDump | Kind::Container => Origin::Bytes(pending::pasted_parse(&text, diagnostics).into(), links),
+        Kind::Yaml => Origin::Bytes(yaml::build(&text, &mut links, diagnostics).into(), links),
+        Kind::HexDump | Kind::Container => Origin::Bytes(pasted::parse(&text, diagnostics).into(), links),
     };
     (sources, origin)
 }

@@ -1,10 +1,11 @@
 //! The container as a tree of fields, as YAML and as a listing.
 
 use dxlens_base::{Diagnostic, LinkedText, Span};
+use dxlens_container::yaml::{self, Dialect, Yaml};
 use dxlens_container::{Container, Damage, FieldTree};
 
 use super::read::Origin;
-use crate::{Analysis, pending};
+use crate::{Analysis, LlvmRelease};
 
 impl Analysis {
     /// The damage that has come to light in a container that was given.
@@ -22,8 +23,13 @@ impl Analysis {
     }
 
     /// The container's YAML, in the dialect that the settings ask for.
-    pub fn yaml(&self) -> Option<&pending::Yaml> {
-        self.yaml.get_or_init(|| Some(pending::yaml_print(self.field_tree()?))).as_ref()
+    pub fn yaml(&self) -> Option<&Yaml> {
+        let dialect = match self.settings.llvm {
+            None => Dialect::Lossless,
+            Some(LlvmRelease::V21) => Dialect::Llvm21,
+            Some(LlvmRelease::V22) => Dialect::Llvm22,
+        };
+        self.yaml.get_or_init(|| Some(yaml::print(self.field_tree()?, dialect, self.settings.links))).as_ref()
     }
 
     /// The listing of `dxc -dumpbin`, if there is DXIL.
