@@ -18,7 +18,7 @@ pub fn emit(module: &mut Module, metadata: &mut DxilMetadata) {
     let analysis = Analysis::new(module, metadata);
     metadata.flags = analysis.flags | ShaderFlags(metadata.flags.0 & ShaderFlags::OPTIONS.0);
     for uav in &mut metadata.resources.by_class[ResourceClass::UAV.0 as usize] {
-        uav.has_atomic64_use |= analysis.has_atomic64_use(uav.id);
+        uav.has_atomic64_use = analysis.has_atomic64_use(uav);
     }
     for entry in &mut metadata.entries {
         for function in [entry.function, entry.tessellation.patch_constant_function].into_iter().flatten() {

@@ -9,7 +9,7 @@ use dxlens_base::IdMap;
 use dxlens_ir::{FunctionId, Module};
 use dxlens_spec::{ResourceClass, ResourceKind, ShaderKind};
 
-use crate::metadata::{DxilMetadata, EntryPoint};
+use crate::metadata::{DxilMetadata, EntryPoint, Resource};
 use function::{Context, Scan};
 
 /// What a function needs of the pipeline.
@@ -101,14 +101,15 @@ impl Analysis {
         analysis
     }
 
-    /// Whether the code applies a 64-bit atomic to the UAV with this ID.
-    pub fn has_atomic64_use(&self, uav: u32) -> bool {
-        self.atomic64_uavs.binary_search(&uav).is_ok()
+    /// Whether the code applies a 64-bit atomic to a resource, or its record says so.
+    pub fn has_atomic64_use(&self, resource: &Resource) -> bool {
+        let is_reached = resource.class == ResourceClass::UAV && self.atomic64_uavs.binary_search(&resource.id).is_ok();
+        is_reached || resource.has_atomic64_use
     }
 }
 
 /// The functions that call each definition directly, each once.
-pub(crate) fn callers(module: &Module) -> IdMap<FunctionId, Vec<FunctionId>> {
+fn callers(module: &Module) -> IdMap<FunctionId, Vec<FunctionId>> {
     let mut callers: IdMap<FunctionId, Vec<FunctionId>> = IdMap::default();
     for (caller, function) in module.functions() {
         for callee in function.body.insts().filter_map(|id| function.body.callee(id)) {

@@ -1,7 +1,7 @@
 //! What `dx.typeAnnotations` and `dx.dxrPayloadAnnotations` add to LLVM's types.
 
 use dxlens_base::{IdMap, Span};
-use dxlens_ir::{FunctionId, TypeId};
+use dxlens_ir::{FunctionId, Module, TypeId};
 use dxlens_spec::{ComponentType, InterpolationMode};
 
 use crate::ResourceProperties;
@@ -105,4 +105,9 @@ pub struct PayloadAnnotation {
     pub ty: TypeId,
     /// For each field, a read bit and a write bit in each of four nibbles: caller, closest hit, miss and any hit.
     pub access: Vec<u32>,
+}
+
+/// Whether a type is the class that stands for a matrix, as against an array of vectors.
+pub fn is_matrix_class(module: &Module, ty: TypeId) -> bool {
+    module.struct_name(ty).is_some_and(|name| name.starts_with("class.matrix."))
 }

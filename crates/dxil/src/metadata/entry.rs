@@ -192,3 +192,8 @@ pub struct NodeRecord {
     pub grid_type: ComponentType,
     pub grid_components: u32,
 }
+
+/// The name in HLSL of a library's function: `Hit` for `\x01?Hit@@YAXXZ`.
+pub fn unmangled(name: &str) -> &str {
+    name.strip_prefix("\x01?").map_or(name, |rest| rest.split_once('@').map_or(rest, |(name, _)| name))
+}

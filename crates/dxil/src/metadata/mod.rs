@@ -8,6 +8,7 @@ mod signature;
 mod write;
 
 pub use annotation::*;
+pub use dxlens_container::rdat::{Subobject, SubobjectKind};
 pub use entry::*;
 pub(crate) use read::explain_operand;
 pub use resource::*;
@@ -40,6 +41,8 @@ pub struct DxilMetadata {
     pub entries: Vec<EntryPoint>,
     pub resources: Resources,
     pub annotations: Annotations,
+    /// `dx.subobjects`, which only a library has.
+    pub subobjects: Vec<Subobject>,
     /// `dx.viewIdState`: see [`crate::view_id::Dependences`].
     pub view_id_state: Vec<u32>,
     pub counters: Vec<(String, u32)>,
@@ -109,5 +112,21 @@ impl DxilMetadata {
     /// Whether DXC could not load the module.
     pub fn is_malformed(&self) -> bool {
         self.faults.iter().any(|fault| fault.kind == FaultKind::Malformed)
+    }
+}
+
+/// The number by which metadata and RDAT know a kind of subobject.
+pub(crate) fn subobject_number(kind: &SubobjectKind) -> dxlens_spec::SubobjectKind {
+    use dxlens_spec::SubobjectKind as Number;
+    match kind {
+        SubobjectKind::StateObjectConfig { .. } => Number::StateObjectConfig,
+        SubobjectKind::GlobalRootSignature(_) => Number::GlobalRootSignature,
+        SubobjectKind::LocalRootSignature(_) => Number::LocalRootSignature,
+        SubobjectKind::Association { .. } => Number::SubobjectToExportsAssociation,
+        SubobjectKind::ShaderConfig { .. } => Number::RaytracingShaderConfig,
+        SubobjectKind::PipelineConfig { .. } => Number::RaytracingPipelineConfig,
+        SubobjectKind::HitGroup { .. } => Number::HitGroup,
+        SubobjectKind::PipelineConfig1 { .. } => Number::RaytracingPipelineConfig1,
+        SubobjectKind::Unknown(number) => Number(*number),
     }
 }

@@ -79,6 +79,14 @@ impl Element {
         split_semantic(self.display_name()).0
     }
 
+    /// The component type, with four packed bytes counting as a `uint`.
+    pub fn stored_type(&self) -> ComponentType {
+        match self.component_type {
+            ComponentType::PackedS8x32 | ComponentType::PackedU8x32 => ComponentType::U32,
+            other => other,
+        }
+    }
+
     pub fn is_allocated(&self) -> bool {
         self.start_row != -1 && self.start_column != -1
     }
@@ -89,14 +97,13 @@ impl Element {
 
     /// The element at position `id`, for reflection and for the signature parts.
     pub fn reflect(&self, id: usize, usage_is_known: bool) -> SignatureElement {
-        let is_packed = matches!(self.component_type, ComponentType::PackedS8x32 | ComponentType::PackedU8x32);
         SignatureElement {
             id: id as u32,
             name: self.display_name().to_owned(),
             span: self.span,
             kind: self.kind(),
             indices: self.indices.clone(),
-            component_type: if is_packed { ComponentType::U32 } else { self.component_type },
+            component_type: self.stored_type(),
             interpolation: self.interpolation,
             rows: self.rows,
             columns: self.columns,

@@ -4,6 +4,7 @@ mod trace;
 
 use dxlens_spec::ShaderKind;
 
+use crate::{DxilMetadata, ShaderFlags};
 pub(crate) use trace::trace;
 
 /// The most scalars in a signature: 32 registers of 4.
@@ -45,8 +46,10 @@ pub struct Dependences<'a> {
 }
 
 impl<'a> Dependences<'a> {
-    /// `None` if the words end early or count more scalars than a signature has.
-    pub fn read(mut words: &'a [u32], stage: ShaderKind, uses_view: bool) -> Option<Dependences<'a>> {
+    /// `None` if there are no words, if they end early, or if they count more scalars than a signature has.
+    pub fn of(metadata: &'a DxilMetadata) -> Option<Dependences<'a>> {
+        let (mut words, stage) = (&metadata.view_id_state[..], metadata.model.kind);
+        let uses_view = metadata.flags.contains(ShaderFlags::ViewID);
         let count = |words: &mut &[u32]| words.split_off_first().copied().filter(|&count| count <= MAX_SCALARS);
         let table = |words: &mut &'a [u32], inputs: u32, outputs: u32, has_view_mask: bool| {
             let width = outputs.div_ceil(32) as usize;

@@ -4,6 +4,7 @@ mod annotation;
 mod cursor;
 mod entry;
 mod resource;
+mod subobject;
 
 use dxlens_base::Span;
 use dxlens_ir::{ConstKind, Module, Type, TypeId};
@@ -36,6 +37,9 @@ impl Reader<'_> {
         (metadata.model, metadata.model_span) = self.model();
         self.intermediate_options();
         self.entry_points(&mut metadata);
+        if metadata.is_library() {
+            metadata.subobjects = self.subobjects();
+        }
         self.annotations(&mut metadata);
         let root_signature = self.named("dx.rootSignature", 1, false);
         metadata.root_signature = self.blob(root_signature);

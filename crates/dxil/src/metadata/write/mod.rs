@@ -2,6 +2,7 @@
 
 mod annotation;
 mod entry;
+mod subobject;
 
 use dxlens_base::Span;
 use dxlens_ir::{CastOp, Flags, Metadata, Module, NodeId, NodeKind, Op, TypeId};
@@ -35,6 +36,7 @@ impl DxilMetadata {
         writer.type_annotations();
         writer.view_id_state();
         writer.payloads();
+        writer.subobjects();
         writer.entry_points(resources);
         let root_signature = self.root_signature.as_ref().map(|blob| writer.blob(&blob.bytes, blob.span));
         writer.name("dx.rootSignature", root_signature.as_slice());
