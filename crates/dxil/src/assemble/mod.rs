@@ -57,7 +57,7 @@ fn add_programs(parts: &mut Vec<Part>, shader: &Shader, extras: &Extras, links: 
     parts.push(program(FourCc::STAT, &reflection(&module, shader, extras), model, &Links::default()));
     let code = program(FourCc::DXIL, &module, model, links);
     if let Some(hash) = debug_hash.filter(|_| metadata.validator_at_least(1)) {
-        let name = DebugName { flags: 0, name: format!("{:032x}.pdb", u128::from_be_bytes(hash.digest)) };
+        let name = DebugName { flags: 0, name: hex(hash.digest) + ".pdb" };
         parts.push(Part::new(FourCc::ILDN, name.write(), links, Span::NONE));
     }
     if metadata.validator_at_least(5) {
@@ -89,4 +89,9 @@ fn reflection(stripped: &Module, shader: &Shader, extras: &Extras) -> Module {
     }
     write_counters(&mut module, &counters::count(stripped));
     module
+}
+
+/// A digest as listings and the names of PDB files spell it.
+pub(crate) fn hex(digest: [u8; 16]) -> String {
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -56,7 +56,7 @@ pub fn derive(
     parts
 }
 
-pub(crate) const SIGNATURE_PARTS: [(SignatureKind, FourCc); 3] = [
+const SIGNATURE_PARTS: [(SignatureKind, FourCc); 3] = [
     (SignatureKind::Input, FourCc::ISG1),
     (SignatureKind::Output, FourCc::OSG1),
     (SignatureKind::PatchConstant, FourCc::PSG1),
@@ -69,7 +69,7 @@ pub(crate) fn pair(version: Version) -> (u32, u32) {
 fn signature_part(metadata: &DxilMetadata, entry: &EntryPoint, kind: SignatureKind, links: &mut Links) -> Vec<u8> {
     let options = signature::Options {
         point: SigPoint::of(metadata.model.kind, kind),
-        model: Version::LATEST_MODEL,
+        
         validator: metadata.validator(),
         domain: entry.tessellation.domain,
         native_16bit: metadata.native_16bit(),

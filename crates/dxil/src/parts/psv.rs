@@ -1,10 +1,10 @@
 //! Derives `PSV0`.
 
-use dxlens_base::Links;
-use dxlens_container::psv::{self, Packing, Psv, RuntimeInfo};
+use dxlens_base::{BitRange, Links};
+use dxlens_container::psv::{self, Packing, Places, Psv, RuntimeInfo};
 use dxlens_container::{FourCc, signature};
 use dxlens_ir::{DataLayout, Module};
-use dxlens_spec::{ComponentType, ResourceClass, ResourceKind, SemanticKind, ShaderKind, SignatureKind};
+use dxlens_spec::{ ResourceClass, ResourceKind, SemanticKind, ShaderKind, SignatureKind};
 
 use super::{Part, pair, uses};
 use crate::metadata::{DxilMetadata, Element, EntryPoint, Resource};
@@ -24,7 +24,25 @@ pub fn part(module: &Module, metadata: &DxilMetadata, analysis: &Analysis, entry
         ..Psv::default()
     };
     add_dependences(&mut psv, metadata);
-    Part::new(FourCc::PSV0, psv.write(), links, entry.span)
+    let mut part = Part::new(FourCc::PSV0, psv.write(), links, entry.span);
+    if links.is_recording() {
+        link_records(&mut part, metadata, entry);
+    }
+    part
+}
+
+/// Each list of records comes after a word that holds its stride.
+fn link_records(part: &mut Part, metadata: &DxilMetadata, entry: &EntryPoint) {
+    let Ok(places) = Places::read(&part.bytes, Some(entry.stage.0)) else { return };
+    let resources: Vec<_> = metadata.resources.iter().map(|resource| resource.span).collect();
+    let elements: Vec<_> = entry.signatures.iter().flatten().map(|element| element.span).collect();
+    let lists = [(places.info_size + 12, places.resource_stride, resources), (places.indices.end + 4, places.element_stride, elements)];
+    for (start, stride, spans) in lists {
+        let Some(stride) = stride else { continue };
+        for (index, span) in spans.into_iter().enumerate() {
+            part.links.add(BitRange::bytes(start + index * stride, stride), span);
+        }
+    }
 }
 
 /// The registers up to the last one that a stream uses.
@@ -112,8 +130,7 @@ pub fn packing(element: &Element, component_type: u32) -> Packing {
 }
 
 fn element(element: &Element, metadata: &DxilMetadata) -> psv::Element {
-    let is_unknown = element.component_type == ComponentType::I1 && !metadata.validator_at_least(5);
-    let component_type = if is_unknown { 0 } else { signature::component_code(element.stored_type()) };
+    let component_type = signature::component_type(element.stored_type(), metadata.validator());
     psv::Element {
         name: if element.kind() == SemanticKind::Arbitrary { element.name.clone() } else { String::new() },
         indices: element.indices.clone(),
