@@ -5,7 +5,13 @@
 
 mod analysis;
 mod emit;
+mod explain;
+pub mod frontend;
+pub mod interface;
+pub mod listing;
 pub mod metadata;
+pub mod parts;
+mod shader;
 pub mod ops;
 pub mod view_id;
 
@@ -13,3 +19,10 @@ pub use analysis::{Analysis, Needs, ShaderFlags};
 pub use emit::emit;
 pub use metadata::DxilMetadata;
 pub use ops::{OpCall, ResourceProperties};
+pub use explain::{Explanation, explain};
+pub use shader::{Programs, Shader};
+
+/// Every rule that this crate reports.
+pub fn rules() -> impl Iterator<Item = &'static dxlens_base::Rule> {
+    frontend::RULES.iter().copied()
+}

@@ -14,6 +14,7 @@ use dxlens_ir::Module;
 use dxlens_spec::{ShaderModel, Version};
 
 use crate::Shader;
+use crate::listing::hex;
 use crate::metadata::{write_counters, write_validator_version};
 use crate::parts::{self, Part, pair};
 
@@ -91,7 +92,3 @@ fn reflection(stripped: &Module, shader: &Shader, extras: &Extras) -> Module {
     module
 }
 
-/// A digest as listings and the names of PDB files spell it.
-pub(crate) fn hex(digest: [u8; 16]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
-}

@@ -56,3 +56,8 @@ fn left(out: &mut Sink<Span>, text: &str, width: usize) {
 fn spaces(out: &mut Sink<Span>, count: usize) {
     out.text().extend(std::iter::repeat_n(' ', count));
 }
+
+/// A digest as listings and the names of PDB files spell it.
+pub(crate) fn hex(digest: [u8; 16]) -> String {
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -9,7 +9,7 @@ use dxlens_spec::{
     TessellatorOutputPrimitive,
 };
 
-use super::left;
+use super::{hex, left};
 
 /// Feature flags from this bit on are optional.
 const FIRST_OPTIONAL_FEATURE: u64 = 1 << 40;
@@ -52,7 +52,7 @@ pub fn describe(container: &Container, out: &mut Sink<Span>) {
     }
     if let Some(Ok(hash)) = data(FourCc::HASH).map(ShaderHash::read) {
         let remark = if hash.includes_source { " (includes source)" } else { "" };
-        writeln!(out, "; shader hash: {}{remark}", crate::assemble::hex(hash.digest));
+        writeln!(out, "; shader hash: {}{remark}", hex(hash.digest));
     }
     if let Some(Ok(psv)) = data(FourCc::PSV0).map(|data| Psv::read(data, container.shader_kind())) {
         runtime_info(&psv, out);
