@@ -10,11 +10,12 @@ const PIPELINE_FLAGS: u32 = 0x700;
 
 impl Reader<'_> {
     pub(super) fn subobjects(&mut self) -> Vec<Subobject> {
+        let nodes = self.module.named_nodes("dx.subobjects");
         let subobject = |&node| {
             let tuple = self.open(node);
             Subobject { name: self.text(tuple.at(0, "the subobject's name")), kind: self.subobject(tuple) }
         };
-        self.module.named_nodes("dx.subobjects").iter().map(subobject).collect()
+        nodes.iter().map(subobject).collect()
     }
 
     fn subobject(&mut self, tuple: Tuple) -> SubobjectKind {
