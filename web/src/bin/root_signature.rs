@@ -1,0 +1,10 @@
+//! The program behind `<dxlens-root-signature>`.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn mount(root: web_sys::Element, host: dxlens_web::Host, options: &JsValue) -> js_sys::Function {
+    dxlens_web::mount_root_signature(root, host, options)
+}
+
+fn main() {}
