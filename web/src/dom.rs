@@ -60,7 +60,8 @@ pub fn select(label: &'static str, options: Vec<String>, chosen: usize, choose: 
 }
 
 pub fn text_field(label: &'static str, value: &str, input: Callback<String>) -> Tag {
-    let typed = Callback::from(move |event: Event| input.emit(event.target_unchecked_into::<HtmlInputElement>().value()));
+    let typed =
+        Callback::from(move |event: Event| input.emit(event.target_unchecked_into::<HtmlInputElement>().value()));
     let field = el("input", "").attr("aria-label", label).attr("placeholder", label).attr("spellcheck", "false");
     field.value(value).on(ListenerKind::oninput, typed)
 }

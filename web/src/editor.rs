@@ -117,9 +117,12 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(host: &Host, parent: &Element, send: Callback<EditorEvent>) -> Editor {
-        let shown = Rc::new(RefCell::new(Shown { offsets: Offsets::default(), language: Language::C, explainer: None }));
+        let shown =
+            Rc::new(RefCell::new(Shown { offsets: Offsets::default(), language: Language::C, explainer: None }));
         let asked = shown.clone();
-        let listener = Listener::new(move |event: String, value| asked.borrow_mut().answer(&event, &value, &send).unwrap_or_default());
+        let listener = Listener::new(move |event: String, value| {
+            asked.borrow_mut().answer(&event, &value, &send).unwrap_or_default()
+        });
         Editor { view: host.create_editor(parent, &listener), shown, _listener: listener }
     }
 
@@ -135,7 +138,10 @@ impl Editor {
 
     pub fn annotate(&self, language: Language, Notes { problems, labels, explainer }: Notes) {
         let problem = |(range, found): (Range<usize>, &Diagnostic)| {
-            let message = found.fix.as_ref().map_or_else(|| found.message.clone(), |fix| format!("{}\nFix: {fix}", found.message));
+            let message = found
+                .fix
+                .as_ref()
+                .map_or_else(|| found.message.clone(), |fix| format!("{}\nFix: {fix}", found.message));
             self.entry(range, &[found.severity.name().into(), message.into(), found.rule.name.into()])
         };
         let problems: Vec<JsValue> = problems.into_iter().map(problem).collect();
@@ -152,7 +158,9 @@ impl Editor {
 
     /// Makes one edit that the user can undo. It comes back as an [`EditorEvent::Edit`].
     pub fn replace(&self, edits: Vec<(Range<usize>, String)>) {
-        self.view.replace(array(&edits.into_iter().map(|(range, text)| self.entry(range, &[text.into()])).collect::<Vec<_>>()));
+        self.view.replace(array(
+            &edits.into_iter().map(|(range, text)| self.entry(range, &[text.into()])).collect::<Vec<_>>(),
+        ));
     }
 }
 

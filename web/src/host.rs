@@ -76,7 +76,9 @@ pub fn mount<C: BaseComponent>(root: Element, properties: C::Properties) -> Func
     yew::set_custom_panic_hook(Box::new(|panic| {
         let details = CustomEventInit::new();
         details.set_detail(&panic.to_string().into());
-        if let (Some(window), Ok(event)) = (web_sys::window(), CustomEvent::new_with_event_init_dict("dxlens-panic", &details)) {
+        if let (Some(window), Ok(event)) =
+            (web_sys::window(), CustomEvent::new_with_event_init_dict("dxlens-panic", &details))
+        {
             let _ = window.dispatch_event(&event);
         }
     }));

@@ -58,7 +58,8 @@ pub struct Project {
 impl Project {
     /// Takes the likeliest of `files`, of which there is at least one, as the main file.
     pub fn of(files: Vec<File>) -> Project {
-        let is_header = |file: &File| [".h", ".hlsli", ".fxh", ".inc", ".ush"].iter().any(|end| file.name.ends_with(end));
+        let is_header =
+            |file: &File| [".h", ".hlsli", ".fxh", ".inc", ".ush"].iter().any(|end| file.name.ends_with(end));
         let main = files.iter().position(|file| file.name.ends_with(".hlsl"));
         let main = main.or_else(|| files.iter().position(|file| !is_header(file))).unwrap_or(0);
         Project { files, main, flags: String::new(), kind: String::new(), view: String::new() }
@@ -120,7 +121,8 @@ mod tests {
 
     #[wasm_bindgen_test]
     fn text_is_normalised_and_survives_the_trip_through_javascript() {
-        let project = Project::of(vec![named("common.h"), named("sky.hlsl"), File::new("a.dxo", None, Some([1, 2].into()))]);
+        let project =
+            Project::of(vec![named("common.h"), named("sky.hlsl"), File::new("a.dxo", None, Some([1, 2].into()))]);
         let back = Project::read(&project.write());
         assert_eq!(back.main_file().name, "sky.hlsl");
         assert_eq!(back.main_file().text.as_deref().unwrap(), "a\nb\nc");

@@ -34,7 +34,8 @@ impl PartialEq for Results {
 }
 
 fn input(file: &File) -> Input {
-    let content = file.text.clone().map_or_else(|| Content::Bytes(file.bytes.clone().unwrap_or_default()), Content::Text);
+    let content =
+        file.text.clone().map_or_else(|| Content::Bytes(file.bytes.clone().unwrap_or_default()), Content::Text);
     Input { name: file.name.clone(), content, kind: None }
 }
 
@@ -107,7 +108,10 @@ impl Results {
     /// The analysed text of a project's file: the main file's, or one that it includes.
     pub fn source(&self, name: &str) -> Option<&SourceFile> {
         let files = self.analysis.sources().files();
-        files.iter().find(|file| file.name == name).or_else(|| files.iter().find(|file| file.name.eq_ignore_ascii_case(name)))
+        files
+            .iter()
+            .find(|file| file.name == name)
+            .or_else(|| files.iter().find(|file| file.name.eq_ignore_ascii_case(name)))
     }
 
     /// What a cursor in the editor points at.
@@ -151,7 +155,12 @@ impl Results {
     /// Where the editor shows a selection while it holds the file `name`.
     pub fn in_editor(&self, name: &str, place: &dxlens::Selection) -> Vec<Range<usize>> {
         if self.is_binary() {
-            return self.analysis.in_listing(place).iter().map(|range| range.start as usize..range.end as usize).collect();
+            return self
+                .analysis
+                .in_listing(place)
+                .iter()
+                .map(|range| range.start as usize..range.end as usize)
+                .collect();
         }
         self.source(name).and_then(|file| local(file, place.span)).into_iter().collect()
     }
@@ -160,7 +169,9 @@ impl Results {
     pub fn notes<'a>(self: &'a Rc<Self>, name: &str) -> Notes<'a> {
         let diagnostics = self.analysis.diagnostics();
         let mut notes = match self.source(name) {
-            Some(file) if self.analysis.kind() == Kind::Hlsl => Notes::of(file, diagnostics, &self.analysis.interface().buffers),
+            Some(file) if self.analysis.kind() == Kind::Hlsl => {
+                Notes::of(file, diagnostics, &self.analysis.interface().buffers)
+            }
             Some(file) => Notes::of(file, diagnostics, &[]),
             None => Notes::default(),
         };
@@ -177,8 +188,10 @@ impl Results {
     fn explainer(self: &Rc<Self>) -> Explainer {
         let results = self.clone();
         Box::new(move |offset| {
-            let reread = |listing| results.reread.get_or_init(|| Analysis::new(Input::text("", listing), &Settings::default()));
-            let analysis = if results.is_binary() { reread(results.text(Printed::Listing)?) } else { &results.analysis };
+            let reread =
+                |listing| results.reread.get_or_init(|| Analysis::new(Input::text("", listing), &Settings::default()));
+            let analysis =
+                if results.is_binary() { reread(results.text(Printed::Listing)?) } else { &results.analysis };
             analysis.hover(offset as u32).map(|(span, text)| (span.range(), text))
         })
     }

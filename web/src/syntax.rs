@@ -46,7 +46,8 @@ pub fn tokens(text: &str, language: Language) -> Vec<(Range<usize>, &'static str
 
 /// The length and class of the token that `rest` starts with. Coloured tokens end before an ASCII byte or with one.
 fn token(rest: &[u8], language: Language) -> (usize, &'static str) {
-    let run = |from: usize, more: &dyn Fn(u8) -> bool| from + rest[from..].iter().take_while(|&&byte| more(byte)).count();
+    let run =
+        |from: usize, more: &dyn Fn(u8) -> bool| from + rest[from..].iter().take_while(|&&byte| more(byte)).count();
     let word = |from| run(from, &|byte| is_word(byte) || (language != Language::C && byte == b'.'));
     match (language, rest) {
         (Language::C, [b'/', b'/', ..]) | (Language::Llvm, [b';', ..]) | (Language::Yaml, [b'#', ..]) => {

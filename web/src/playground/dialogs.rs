@@ -74,7 +74,10 @@ fn widget_snippet(project: &Project, kind: &str, site: &str, widget: &str) -> St
 }
 
 fn entry(title: String, lines: [String; 2], click: Callback<Event>) -> Tag {
-    el("button", "entry").on_click(click).child(el("b", "").text(title)).children(lines.map(|line| span("remark", line)))
+    el("button", "entry")
+        .on_click(click)
+        .child(el("b", "").text(title))
+        .children(lines.map(|line| span("remark", line)))
 }
 
 /// A text to take away, with its Copy button.
@@ -84,14 +87,18 @@ fn snippet(scene: &Scene, label: &'static str, copy: &'static str, rows: &'stati
 }
 
 fn too_long(link: &str) -> Option<Tag> {
-    let text = || format!("At {} characters this link is too long to be reliable: chat and mail may cut it.", link.len());
+    let text =
+        || format!("At {} characters this link is too long to be reliable: chat and mail may cut it.", link.len());
     (link.len() > MAX_LINK_LENGTH).then(|| notice("warning", text()))
 }
 
 impl Playground {
     pub(super) fn dialog_view(&self, scene: &Scene) -> Tag {
         let close = self.send.reform(|_| Input::Dialog(None));
-        let dialog = el("dialog", "").node_ref(&self.dialog_node).attr("closedby", "any").on(ListenerKind::onclose, close.clone());
+        let dialog = el("dialog", "")
+            .node_ref(&self.dialog_node)
+            .attr("closedby", "any")
+            .on(ListenerKind::onclose, close.clone());
         let (title, body) = match &self.dialog {
             None => return dialog,
             Some(Dialog::Examples) => ("Examples", Some(self.gallery())),
@@ -119,7 +126,10 @@ impl Playground {
             };
             div("draft")
                 .child(entry(name.clone(), [excerpt.clone(), date.clone()], with_id(crate::Host::open_draft)))
-                .child(button("Delete", with_id(crate::Host::delete_draft)).attr("aria-label", format!("Delete {name} of {date}")))
+                .child(
+                    button("Delete", with_id(crate::Host::delete_draft))
+                        .attr("aria-label", format!("Delete {name} of {date}")),
+                )
         };
         let none = if drafts.is_empty() { "There are none yet. " } else { "" };
         let about = remark(format!("{none}Whatever you edit is kept as a draft, in this browser alone."));
@@ -128,7 +138,8 @@ impl Playground {
 
     fn share(&self, scene: &Scene, Link { site, fragment }: &Link) -> Vec<Tag> {
         let link = format!("{site}#{fragment}");
-        let (host, name, packed) = (self.host.clone(), format!("{}.dxlens", self.project.main_file().stem()), fragment.clone());
+        let (host, name, packed) =
+            (self.host.clone(), format!("{}.dxlens", self.project.main_file().stem()), fragment.clone());
         let save = button("Download as a file", Callback::from(move |_| host.download(&name, packed.as_bytes())));
         let about = remark("The link itself holds your files, flags and view. Nothing is uploaded.");
         let warning = too_long(&link).map(|warning| warning.child(save));
@@ -142,15 +153,24 @@ impl Playground {
         let choose = self.send.reform(move |widget| Input::Dialog(Some(Dialog::Embed(Some(kept.clone()), widget))));
         let names = WIDGETS.iter().map(|widget| format!("<dxlens-{widget}>")).collect();
         let address = format!("{}?embed#{}", link.site, link.fragment);
-        let frame = format!("<iframe{} title=\"dxlens\" width=\"100%\" height=\"640\"></iframe>\n", attribute("src", &address));
+        let frame =
+            format!("<iframe{} title=\"dxlens\" width=\"100%\" height=\"640\"></iframe>\n", attribute("src", &address));
         let caveat = match self.project.main_file().text {
             None => Some("Put the compiled shader beside the page."),
-            Some(_) => (self.project.files.len() > 1).then_some("A widget holds one file. The frame below holds them all."),
+            Some(_) => {
+                (self.project.files.len() > 1).then_some("A widget holds one file. The frame below holds them all.")
+            }
         };
         let parts = [
             Some(div("title").child(el("h3", "").text("As a widget")).child(select("Widget", names, widget, choose))),
             caveat.map(|caveat| notice("note", caveat)),
-            Some(snippet(scene, "Widget snippet", "Copy widget", "8", widget_snippet(&self.project, kind, &link.site, WIDGETS[widget]))),
+            Some(snippet(
+                scene,
+                "Widget snippet",
+                "Copy widget",
+                "8",
+                widget_snippet(&self.project, kind, &link.site, WIDGETS[widget]),
+            )),
             Some(el("h3", "").text("As a frame")),
             too_long(&address),
             Some(snippet(scene, "Frame snippet", "Copy frame", "3", frame)),
@@ -171,6 +191,8 @@ mod tests {
         let files = vec![File::new("a", Some("Buffer<T> a; // </pre>&amp;"), None)];
         let project = Project { flags: "-D A=\"<b>\"".into(), ..Project::of(files) };
         let snippet = widget_snippet(&project, "", "/", "layout");
-        assert!(snippet.contains("flags=\"-D A=&quot;&lt;b>&quot;\"><pre>\nBuffer&lt;T> a; // &lt;/pre>&amp;amp;</pre>"));
+        assert!(
+            snippet.contains("flags=\"-D A=&quot;&lt;b>&quot;\"><pre>\nBuffer&lt;T> a; // &lt;/pre>&amp;amp;</pre>")
+        );
     }
 }

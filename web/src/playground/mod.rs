@@ -50,12 +50,17 @@ pub enum Input {
     Rename(String),
     CloseFile,
     KeepCopy,
-    ChooseFiles { folder: bool, add: bool },
+    ChooseFiles {
+        folder: bool,
+        add: bool,
+    },
     Example(&'static Example),
     Blank,
     Arrange(Arrange),
     Dialog(Option<Dialog>),
-    Share { embed: bool },
+    Share {
+        embed: bool,
+    },
     Dismiss,
     /// The first paint of a large container is done.
     Settle,
@@ -116,7 +121,8 @@ impl Playground {
     /// Puts another project in place of this one. Its draft, if it has one, stays as it is.
     fn open(&mut self, project: Project) {
         if !project.view.is_empty() {
-            self.arrangement = Arrangement { edges: self.arrangement.edges, ..Arrangement::default() };
+            let edges = std::mem::take(&mut self.arrangement).edges;
+            self.arrangement.edges = edges;
         }
         self.arrangement.apply(&project.view);
         self.choices = Choices::from_words(&project.view);
@@ -149,7 +155,8 @@ impl Playground {
         self.results = None;
         self.results = Some(Results::of(&self.project));
         let main = self.project.main_file();
-        let is_large = main.text.is_none() && main.bytes.as_ref().is_some_and(|bytes| bytes.len() > LARGE_CONTAINER_BYTES);
+        let is_large =
+            main.text.is_none() && main.bytes.as_ref().is_some_and(|bytes| bytes.len() > LARGE_CONTAINER_BYTES);
         self.settling = is_large.then(|| self.later(FRAME_MILLISECONDS, Input::Settle));
         self.work.annotate = true;
         self.select(Selection { serial: self.selection.serial + 1, ..Selection::default() }, false);
@@ -190,7 +197,8 @@ impl Playground {
     /// Brings up the file that a span lies in.
     fn show_span(&mut self, span: Span) {
         let source = self.results.as_ref().and_then(|results| results.analysis.sources().file_of(span));
-        let file = source.and_then(|source| self.project.files.iter().position(|file| file.name.eq_ignore_ascii_case(&source.name)));
+        let file = source
+            .and_then(|source| self.project.files.iter().position(|file| file.name.eq_ignore_ascii_case(&source.name)));
         if let Some(file) = file.filter(|&file| file != self.active) {
             self.show_file(file);
         }
@@ -206,7 +214,8 @@ impl Playground {
     }
 
     fn is_missing(&self, name: &str) -> bool {
-        let missing = self.results.iter().filter_map(|results| results.analysis.hlsl()).flat_map(|hlsl| &hlsl.missing_includes);
+        let missing =
+            self.results.iter().filter_map(|results| results.analysis.hlsl()).flat_map(|hlsl| &hlsl.missing_includes);
         missing.into_iter().any(|include| source::leaf(&include.name).eq_ignore_ascii_case(source::leaf(name)))
     }
 
@@ -233,7 +242,9 @@ impl Playground {
                 self.analyse();
             }
             "files" | "add" => match files() {
-                files if event == "add" || files.iter().all(|file| self.is_missing(&file.name)) => self.add_files(files),
+                files if event == "add" || files.iter().all(|file| self.is_missing(&file.name)) => {
+                    self.add_files(files)
+                }
                 files => self.open_files(files),
             },
             "example" => self.open_example(Example::named(&string(value))),
@@ -303,7 +314,9 @@ impl Playground {
             editor.highlight(results.in_editor(&file.name, &self.selection.place), reveal);
         }
         if let Some(source) = results.source(&file.name).filter(|_| !work.edits.is_empty()) {
-            editor.replace(work.edits.into_iter().filter_map(|edit| Some((local(source, edit.span)?, edit.replacement))).collect());
+            editor.replace(
+                work.edits.into_iter().filter_map(|edit| Some((local(source, edit.span)?, edit.replacement))).collect(),
+            );
         }
     }
 }
@@ -407,14 +420,18 @@ impl Component for Playground {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        if self.editor.is_none() && let Some(parent) = self.editor_node.cast::<Element>() {
+        if self.editor.is_none()
+            && let Some(parent) = self.editor_node.cast::<Element>()
+        {
             self.editor = Some(Editor::new(&self.host, &parent, self.send.reform(Input::Editor)));
         }
         let work = std::mem::take(&mut self.work);
         if let Some(editor) = &self.editor {
             self.update_editor(editor, work);
         }
-        if let Some(dialog) = self.dialog_node.cast::<HtmlDialogElement>() && dialog.open() != self.dialog.is_some() {
+        if let Some(dialog) = self.dialog_node.cast::<HtmlDialogElement>()
+            && dialog.open() != self.dialog.is_some()
+        {
             if dialog.open() { dialog.close() } else { drop(dialog.show_modal()) }
         }
         self.focus_rename_field();

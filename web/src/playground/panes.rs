@@ -53,7 +53,15 @@ impl Panes<'_> {
     }
 
     fn text_view(&self, label: &'static str, document: Rc<dyn Document>, language: Language) -> TextView {
-        TextView { label, document, language, lit: Vec::new(), serial: self.scene.selection.serial, home: 0, pick: Callback::noop() }
+        TextView {
+            label,
+            document,
+            language,
+            lit: Vec::new(),
+            serial: self.scene.selection.serial,
+            home: 0,
+            pick: Callback::noop(),
+        }
     }
 
     /// A text under a toolbar that gets its Copy and Download buttons here.
@@ -75,13 +83,17 @@ impl Panes<'_> {
         let Some(document) = self.results.document(Printed::Yaml) else { return hex::nothing() };
         let home = document.text().rfind("RTS0\n").unwrap_or(0) as u32;
         let lit = self.results.analysis.in_yaml(&self.scene.selection.place);
-        let text = TextView { lit, home, pick: self.picker(Target::Yaml), ..self.text_view("YAML", document, Language::Yaml) };
+        let text =
+            TextView { lit, home, pick: self.picker(Target::Yaml), ..self.text_view("YAML", document, Language::Yaml) };
         self.text_pane(div("toolbar").child(remark("Edit a copy of it to build a container.")), "yaml", text)
     }
 
     fn listing(&self) -> Tag {
         let Some(document) = self.results.document(Printed::Listing) else {
-            return empty("No DXIL", "Drop a compiled shader, or paste a listing or Clang's IR. HLSL function bodies are not compiled.");
+            return empty(
+                "No DXIL",
+                "Drop a compiled shader, or paste a listing or Clang's IR. HLSL function bodies are not compiled.",
+            );
         };
         let lit = self.results.analysis.in_listing(&self.scene.selection.place);
         let (results, send) = (self.results.clone(), self.scene.send.clone());
@@ -97,10 +109,18 @@ impl Panes<'_> {
     fn clang_ir(&self) -> Tag {
         let shown = self.results.document(Printed::ClangIr).zip(self.results.clang_ir());
         let Some((document, ir)) = shown.filter(|_| !self.interface().buffers.is_empty()) else {
-            return empty("No HLSL buffers", "Declare a cbuffer in HLSL to see the padded types and globals that Clang emits for it.");
+            return empty(
+                "No HLSL buffers",
+                "Declare a cbuffer in HLSL to see the padded types and globals that Clang emits for it.",
+            );
         };
         let span = self.scene.selection.place.span;
-        let lit = ir.links.iter().filter(|link| !span.is_none() && link.target == span).map(|link| link.start..link.end).collect();
+        let lit = ir
+            .links
+            .iter()
+            .filter(|link| !span.is_none() && link.target == span)
+            .map(|link| link.start..link.end)
+            .collect();
         let results = self.results.clone();
         let pick = self.scene.send.reform(move |line: Range<u32>| {
             let link = results.clang_ir().and_then(|ir| ir.links.iter().find(|link| line.contains(&link.start)));
@@ -143,8 +163,10 @@ impl Panes<'_> {
 
     fn proposal(&self, toolbar: Tag) -> Tag {
         let scene = self.scene;
-        let stages = if scene.choices.get(Choice::RootScope) > 0 { stages::all(self.project, self.results) } else { Vec::new() };
-        let analyses: Vec<Analysis> = stages.iter().take(MAX_SHADERS).map(|stage| stage.analyse(self.project)).collect();
+        let stages =
+            if scene.choices.get(Choice::RootScope) > 0 { stages::all(self.project, self.results) } else { Vec::new() };
+        let analyses: Vec<Analysis> =
+            stages.iter().take(MAX_SHADERS).map(|stage| stage.analyse(self.project)).collect();
         let mut shaders: Vec<&Interface> = analyses.iter().map(Analysis::interface).collect();
         shaders.extend(shaders.is_empty().then(|| self.interface()));
         let mut diagnostics = Diagnostics::default();
@@ -167,19 +189,26 @@ impl Panes<'_> {
             2 => signatures::semantics::cards(scene),
             _ => signatures::cards(scene, self.interface()),
         };
-        scene.view(div("toolbar").child(scene.segments(Choice::Signature, "This stage|Link two|Semantics")).child(scene.copy_tables()), cards)
+        scene.view(
+            div("toolbar")
+                .child(scene.segments(Choice::Signature, "This stage|Link two|Semantics"))
+                .child(scene.copy_tables()),
+            cards,
+        )
     }
 
     fn link(&self) -> Vec<Tag> {
         let scene = self.scene;
         let stages = stages::all(self.project, self.results);
         if stages.len() < 2 {
-            let advice = "Write a second entry point in the source, or add the next stage's file: source, listing or compiled.";
+            let advice =
+                "Write a second entry point in the source, or add the next stage's file: source, listing or compiled.";
             return vec![empty("Only one stage", advice).child(self.add_file())];
         }
         // The consumer is counted from the second stage, so that at first the two differ.
         let count = stages.len();
-        let chosen = [scene.choices.get(Choice::Producer) % count, (scene.choices.get(Choice::Consumer) % count + 1) % count];
+        let chosen =
+            [scene.choices.get(Choice::Producer) % count, (scene.choices.get(Choice::Consumer) % count + 1) % count];
         let labels = || stages.iter().map(|stage| stage.label.clone()).collect();
         let consumer = scene.chooser(Choice::Consumer).reform(move |index| (index + count - 1) % count);
         let pickers = div("toolbar")

@@ -25,7 +25,13 @@ impl Playground {
     /// The whole playground; only a page of its own has the top bar.
     pub(super) fn shell(&self, is_page: bool) -> Tag {
         let send = self.send.reform(Input::View);
-        let scene = Scene { host: self.host.clone(), selection: self.selection.clone(), choices: self.choices, send, compact: false };
+        let scene = Scene {
+            host: self.host.clone(),
+            selection: self.selection.clone(),
+            choices: self.choices,
+            send,
+            compact: false,
+        };
         let [left, right, split] = self.arrangement.edges;
         let workspace = el(if is_page { "main" } else { "div" }, "workspace")
             .class_if(self.arrangement.maximised.is_some(), "maximised")
@@ -69,7 +75,11 @@ impl Playground {
             .child(menu("open", "Open", open))
             .child(button("Drafts", self.send.reform(|_| Input::Dialog(Some(Dialog::Drafts(None))))))
             .child(el("a", "").attr("href", "guide.html").text("Guide"))
-            .child(icon_button("theme push", "Switch between light and dark", Callback::from(move |_| host.toggle_theme())))
+            .child(icon_button(
+                "theme push",
+                "Switch between light and dark",
+                Callback::from(move |_| host.toggle_theme()),
+            ))
             .maybe(download)
             .child(button("Embed", self.send.reform(|_| Input::Share { embed: true })))
             .child(button("Share", self.send.reform(|_| Input::Share { embed: false })).class("primary"))
@@ -89,7 +99,10 @@ impl Playground {
 
     fn tab(&self, pane: Pane, is_front: bool) -> Tag {
         let drag = Callback::from(move |event: Event| {
-            event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.set_data(DRAGGED_PANE, pane.name()).ok());
+            event
+                .unchecked_ref::<DragEvent>()
+                .data_transfer()
+                .and_then(|data| data.set_data(DRAGGED_PANE, pane.name()).ok());
         });
         button(pane.title(), self.arranges(Arrange::Show(pane)))
             .class("tab")
@@ -112,15 +125,19 @@ impl Playground {
         let content = match &self.results {
             _ if !self.arrangement.is_visible(slot) => Html::default(),
             None => empty("Paused", "Edit the input, or choose Try again above it.").into(),
-            Some(_) if self.settling.is_some() && front != Pane::Container => div("empty").child(remark("Reading…")).into(),
+            Some(_) if self.settling.is_some() && front != Pane::Container => {
+                div("empty").child(remark("Reading…")).into()
+            }
             Some(results) => Panes { scene, project: &self.project, results, send: &self.send }.view(front),
         };
         // Another pane or another file starts with a fresh scroll position.
         let key = format!("{} {}", front.name(), self.project.main_file().id);
-        let body = div("view").child(div("view").key(key).attr("role", "tabpanel").attr("aria-label", front.title()).child(content));
+        let body = div("view")
+            .child(div("view").key(key).attr("role", "tabpanel").attr("aria-label", front.title()).child(content));
         let send = self.send.clone();
         let drop = Callback::from(move |event: Event| {
-            let name = event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.get_data(DRAGGED_PANE).ok());
+            let name =
+                event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.get_data(DRAGGED_PANE).ok());
             if let Some(pane) = name.as_deref().and_then(Pane::named) {
                 event.prevent_default();
                 send.emit(Input::Arrange(Arrange::Move(pane, slot)));
@@ -137,7 +154,9 @@ impl Playground {
         let (percent, is_upright) = (self.arrangement.edges[edge], edge < 2);
         let grab = Callback::from(|event: Event| {
             event.prevent_default();
-            let _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.unchecked_ref::<PointerEvent>().pointer_id());
+            let _ = event
+                .target_unchecked_into::<Element>()
+                .set_pointer_capture(event.unchecked_ref::<PointerEvent>().pointer_id());
         });
         let send = self.send.clone();
         let drag = Callback::from(move |event: Event| {
@@ -147,7 +166,10 @@ impl Playground {
             let across = (pointer.client_x() as f64 - area.left()) / area.width();
             let down = (pointer.client_y() as f64 - area.top()) / area.height();
             if event.target_unchecked_into::<Element>().has_pointer_capture(pointer.pointer_id()) {
-                send.emit(Input::Arrange(Arrange::Resize(edge, (100.0 * if is_upright { across } else { down }).round() as u32)));
+                send.emit(Input::Arrange(Arrange::Resize(
+                    edge,
+                    (100.0 * if is_upright { across } else { down }).round() as u32,
+                )));
             }
         });
         let send = self.send.clone();

@@ -41,7 +41,11 @@ impl Playground {
     pub(super) fn missing_paths(&self) -> Vec<String> {
         let Some(analysis) = self.results.as_ref().map(|results| &results.analysis) else { return Vec::new() };
         let missing = analysis.hlsl().into_iter().flat_map(|hlsl| &hlsl.missing_includes);
-        missing.map(|include| beside(analysis.sources().file_of(include.span).map_or("", |file| &file.name), &include.name)).collect()
+        missing
+            .map(|include| {
+                beside(analysis.sources().file_of(include.span).map_or("", |file| &file.name), &include.name)
+            })
+            .collect()
     }
 
     /// A file that the main one includes is only shown; any other is analysed.
@@ -91,7 +95,8 @@ impl Playground {
     }
 
     pub(super) fn focus_rename_field(&self) {
-        let region = self.editor_node.cast::<Element>().filter(|_| self.renaming).and_then(|editor| editor.parent_element());
+        let region =
+            self.editor_node.cast::<Element>().filter(|_| self.renaming).and_then(|editor| editor.parent_element());
         if let Some(field) = region.and_then(|region| region.query_selector(".files input:not(:focus)").ok()?) {
             let field: HtmlInputElement = field.unchecked_into();
             field.set_value(&self.project.files[self.active].name);
@@ -101,7 +106,8 @@ impl Playground {
     }
 
     fn rename_field(&self) -> Tag {
-        let done = self.send.reform(|event: Event| Input::Rename(event.target_unchecked_into::<HtmlInputElement>().value()));
+        let done =
+            self.send.reform(|event: Event| Input::Rename(event.target_unchecked_into::<HtmlInputElement>().value()));
         let (finish, send) = (done.clone(), self.send.clone());
         let key = Callback::from(move |event: Event| match event.unchecked_ref::<KeyboardEvent>().key().as_str() {
             "Enter" => finish.emit(event),
@@ -115,12 +121,18 @@ impl Playground {
         let files = &self.project.files;
         let tab = |(index, file): (usize, &File)| {
             let tab = button(file.name.clone(), self.send.reform(move |_| Input::ShowFile(index))).class("tab");
-            tab.state("aria-current", index == self.active).on(ListenerKind::ondblclick, self.send.reform(|_| Input::StartRenaming))
+            tab.state("aria-current", index == self.active)
+                .on(ListenerKind::ondblclick, self.send.reform(|_| Input::StartRenaming))
         };
         let tabs = if self.renaming {
             vec![self.rename_field()]
         } else if files.len() > MAX_TABS {
-            vec![select("File", files.iter().map(|file| file.name.clone()).collect(), self.active, self.send.reform(Input::ShowFile))]
+            vec![select(
+                "File",
+                files.iter().map(|file| file.name.clone()).collect(),
+                self.active,
+                self.send.reform(Input::ShowFile),
+            )]
         } else {
             files.iter().enumerate().map(tab).collect()
         };
@@ -128,7 +140,10 @@ impl Playground {
             .child(div("tabs").children(tabs))
             .child(icon_button("add", "New file", self.send.reform(|_| Input::NewFile("header.hlsli".into()))))
             .child(icon_button("rename", "Rename the file", self.send.reform(|_| Input::StartRenaming)))
-            .maybe((files.len() > 1).then(|| icon_button("close", "Close the file", self.send.reform(|_| Input::CloseFile))))
+            .maybe(
+                (files.len() > 1)
+                    .then(|| icon_button("close", "Close the file", self.send.reform(|_| Input::CloseFile))),
+            )
             .child(self.maximise_button(EDITOR, "Source"))
     }
 
@@ -136,10 +151,13 @@ impl Playground {
         let analysis = self.results.as_ref().map(|results| &results.analysis);
         let kinds: Vec<Kind> = Kind::all().filter(|&kind| kind != Kind::Container).collect();
         let chosen = kinds.iter().position(|kind| kind.name() == self.project.kind);
-        let recognised = analysis.filter(|_| chosen.is_none()).map(|analysis| format!("{} (auto)", analysis.kind().label()));
+        let recognised =
+            analysis.filter(|_| chosen.is_none()).map(|analysis| format!("{} (auto)", analysis.kind().label()));
         let mut labels = vec![recognised.unwrap_or_else(|| "Recognise".into())];
         labels.extend(kinds.iter().map(|kind| kind.label().to_owned()));
-        let choose = self.send.reform(move |index: usize| Input::Kind(index.checked_sub(1).map_or("", |index| kinds[index].name()).into()));
+        let choose = self.send.reform(move |index: usize| {
+            Input::Kind(index.checked_sub(1).map_or("", |index| kinds[index].name()).into())
+        });
         div("toolbar settings")
             .child(select("Kind of input", labels, chosen.map_or(0, |index| index + 1), choose))
             .maybe(analysis.and_then(|analysis| self.entry_picker(analysis)))
@@ -163,7 +181,10 @@ impl Playground {
         let (active, file) = (self.active, &self.project.files[self.active]);
         let analyse = |label| button(label, self.send.reform(move |_| Input::Analyse(active)));
         if self.results.is_none() {
-            return Some(notice("warning", "This input stopped the page last time, so it waits for an edit.").child(analyse("Try again")));
+            return Some(
+                notice("warning", "This input stopped the page last time, so it waits for an edit.")
+                    .child(analyse("Try again")),
+            );
         }
         if active != self.project.main {
             let text = format!("The panes show {}.", self.project.main_file().name);
@@ -180,7 +201,8 @@ impl Playground {
 
     fn missing_includes(&self) -> Tag {
         let offer = |path: String| {
-            let (text, create) = (format!("{path} is missing."), self.send.reform(move |_| Input::NewFile(path.clone())));
+            let (text, create) =
+                (format!("{path} is missing."), self.send.reform(move |_| Input::NewFile(path.clone())));
             let add = button("Add file…", self.send.reform(|_| Input::ChooseFiles { folder: false, add: true }));
             notice("error", text).child(div("buttons").child(add).child(button("Create", create)))
         };
@@ -203,14 +225,16 @@ impl Playground {
 }
 
 fn verdict(analysis: &Analysis) -> Tag {
-    let is_signed = analysis.digest_state() == Some(DigestState::Signed);
+    let is_signed = analysis.digest_state() == Some(DigestState::Valid);
     let no_code = "The container holds the declared parts and no code: function bodies are not compiled.";
     let has_container = analysis.container().is_some();
     let (class, word, detail) = match analysis.verdict() {
         Verdict::Valid if is_signed => ("good", "Valid and signed".into(), ""),
         Verdict::Valid => ("good", "Valid".into(), "It is not signed yet. Download signs it."),
         Verdict::Declarations => ("good", "Declarations checked".into(), if has_container { no_code } else { "" }),
-        Verdict::NotChecked => ("warning", "Not checked".into(), "The validator has not passed it, so dxlens does not sign it."),
+        Verdict::NotChecked => {
+            ("warning", "Not checked".into(), "The validator has not passed it, so dxlens does not sign it.")
+        }
         Verdict::Invalid => {
             let detail = match (has_container && !is_signed, analysis.is_declarations_only()) {
                 (true, true) => "The container holds the declared parts and no code, and is not signed.",

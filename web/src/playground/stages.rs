@@ -30,7 +30,8 @@ pub fn label(entry: &EntryPoint) -> String {
 /// The main file's entry points, and then those of the files that it does not include.
 pub fn all(project: &Project, results: &Results) -> Vec<Stage> {
     let mut stages = Vec::new();
-    let others = (0..project.files.len()).filter(|&file| file != project.main && results.source(&project.files[file].name).is_none());
+    let others = (0..project.files.len())
+        .filter(|&file| file != project.main && results.source(&project.files[file].name).is_none());
     for file in std::iter::once(project.main).chain(others).take(MAX_FILES) {
         let other = (file != project.main).then(|| analyse(project, file, &project.flags));
         let name = &project.files[file].name;
@@ -50,13 +51,18 @@ pub fn with_entry(flags: &str, entry: &EntryPoint) -> String {
     let mut kept = Vec::new();
     let mut words = Options::split(flags).into_iter();
     while let Some(word) = words.next() {
-        let Some((option @ ("E" | "T"), joined)) = word.strip_prefix(['-', '/']).and_then(|rest| rest.split_at_checked(1)) else {
+        let Some((option @ ("E" | "T"), joined)) =
+            word.strip_prefix(['-', '/']).and_then(|rest| rest.split_at_checked(1))
+        else {
             let needs_quotes = word.contains([' ', '"']);
             kept.push(if needs_quotes { format!("\"{}\"", word.replace('"', "\\\"")) } else { word });
             continue;
         };
         let value = if joined.is_empty() { words.next().unwrap_or_default() } else { joined.to_owned() };
-        if option == "T" && let Some(model) = ShaderModel::parse(&value) && entry.stage.prefix().is_some() {
+        if option == "T"
+            && let Some(model) = ShaderModel::parse(&value)
+            && entry.stage.prefix().is_some()
+        {
             kept.push(format!("-T {}", ShaderModel { kind: entry.stage, ..model }));
         }
     }

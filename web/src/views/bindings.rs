@@ -25,7 +25,8 @@ pub fn view(scene: &Scene, interface: &Interface) -> Tag {
     cards.extend(interface.entries.iter().take(limit).map(entry_card));
     cards.extend(scene.more(interface.entries.len(), limit, "entry points").map(|more| div("card").child(more)));
     cards.extend(shader_card(interface));
-    scene.view(div("toolbar").child(remark(count(resources.len() as u64, "resource"))).child(scene.copy_tables()), cards)
+    scene
+        .view(div("toolbar").child(remark(count(resources.len() as u64, "resource"))).child(scene.copy_tables()), cards)
 }
 
 fn row(scene: &Scene, index: usize, resource: &Resource) -> Tag {
@@ -35,10 +36,16 @@ fn row(scene: &Scene, index: usize, resource: &Resource) -> Tag {
     let swatch = el("span", "swatch").colour(binding.class.0 as usize);
     let badge = |class, text, why| Some(span("badge", text).class(class).attr("title", why));
     let mark = match resource.assignment {
-        _ if !resource.is_needed() => badge("note", "unused", "The entry point does not reach it, so it need not be bound."),
+        _ if !resource.is_needed() => {
+            badge("note", "unused", "The entry point does not reach it, so it need not be bound.")
+        }
         Assignment::Explicit => None,
-        Assignment::Implicit => badge("note", "implicit", "The compiler chooses it, from what the entry point reaches."),
-        Assignment::Uncertain => badge("warning", "uncertain", "The register hangs on what the compiler optimises away."),
+        Assignment::Implicit => {
+            badge("note", "implicit", "The compiler chooses it, from what the entry point reaches.")
+        }
+        Assignment::Uncertain => {
+            badge("warning", "uncertain", "The register hangs on what the compiler optimises away.")
+        }
         Assignment::Unassigned => badge("warning", "unassigned", "No register is chosen until it is used or linked."),
     };
     let row = el("tr", "")
@@ -51,7 +58,9 @@ fn row(scene: &Scene, index: usize, resource: &Resource) -> Tag {
 
 /// A table of the facts that are known.
 fn facts(all: Vec<(&'static str, Option<String>)>) -> Option<Tag> {
-    let row = |(name, value): (_, Option<String>)| Some(el("tr", "").child(el("th", "").text(name)).child(cell("mono", value?)));
+    let row = |(name, value): (_, Option<String>)| {
+        Some(el("tr", "").child(el("th", "").text(name)).child(cell("mono", value?)))
+    };
     let rows: Vec<Tag> = all.into_iter().filter_map(row).collect();
     (!rows.is_empty()).then(|| el("table", "").child(el("tbody", "").children(rows)))
 }
@@ -63,7 +72,10 @@ fn text(value: &Option<impl std::fmt::Display>) -> Option<String> {
 fn entry_card(entry: &Entry) -> Tag {
     let known = facts(vec![
         ("Threads", entry.threads.map(|[x, y, z]| format!("{x} × {y} × {z}"))),
-        ("Wave size", entry.wave_size.map(|[least, most, best]| format!("least {least}, most {most}, preferred {best}"))),
+        (
+            "Wave size",
+            entry.wave_size.map(|[least, most, best]| format!("least {least}, most {most}, preferred {best}")),
+        ),
         ("Input control points", text(&entry.input_control_points)),
         ("Output control points", text(&entry.output_control_points)),
         ("Domain", text(&entry.domain)),

@@ -12,7 +12,8 @@ use crate::dom::{Tag, cell, div, el, table};
 use crate::results::Results;
 
 fn row(path: &str, before: Option<&str>, after: Option<&str>) -> Tag {
-    let value = |value: Option<&str>| value.map_or_else(|| cell("quiet", "absent"), |value| cell("mono", value.to_owned()));
+    let value =
+        |value: Option<&str>| value.map_or_else(|| cell("quiet", "absent"), |value| cell("mono", value.to_owned()));
     el("tr", "").child(cell("mono", path.to_owned())).child(value(before)).child(value(after))
 }
 
@@ -27,7 +28,8 @@ pub fn compare(view: Tag, scene: &Scene, baseline: &Analysis, results: &Rc<Resul
     let fields = trees.map(|(before, after)| container::diff(before, after)).unwrap_or_default();
     let total = changes.len() + fields.len();
     if total == 0 {
-        return view.child(div("card").child(notice("good", "No differences in layouts, bindings, signatures or bytes.")));
+        return view
+            .child(div("card").child(notice("good", "No differences in layouts, bindings, signatures or bytes.")));
     }
     let named = |change: &advice::Change| {
         let path = format!("{} {}", change.topic, change.path);
@@ -44,7 +46,8 @@ pub fn compare(view: Tag, scene: &Scene, baseline: &Analysis, results: &Rc<Resul
     let rows = changes.iter().map(named).chain(fields.iter().map(field)).take(limit).collect();
     let list = div("card").child(table("What|Before|Now", rows)).maybe(scene.more(total, limit, "differences"));
     let view = view.child(div("scroll").attr("tabindex", "0").child(list));
-    let changed: Rc<[BitRange]> = fields.iter().filter_map(|difference| Some(difference.right.as_ref()?.bits)).collect();
+    let changed: Rc<[BitRange]> =
+        fields.iter().filter_map(|difference| Some(difference.right.as_ref()?.bits)).collect();
     if changed.is_empty() {
         return view;
     }

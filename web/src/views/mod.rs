@@ -65,8 +65,18 @@ pub struct Choices([usize; Choices::NAMES.len()]);
 
 impl Choices {
     /// Their names in links, in the order of [`Choice`].
-    const NAMES: [&str; 10] =
-        ["layout", "language", "signature", "root-text", "root-scope", "producer", "consumer", "baseline", "semantic", "more"];
+    const NAMES: [&str; 10] = [
+        "layout",
+        "language",
+        "signature",
+        "root-text",
+        "root-scope",
+        "producer",
+        "consumer",
+        "baseline",
+        "semantic",
+        "more",
+    ];
 
     pub fn set(&mut self, choice: Choice, value: usize) {
         self.0[choice as usize] = value;
@@ -153,7 +163,8 @@ impl Scene {
     /// One button for each value of a choice; `labels` are separated by `|`.
     pub fn segments(&self, choice: Choice, labels: &'static str) -> Tag {
         let segment = |(value, label)| {
-            button(label, self.on(Action::Choose(choice, value))).state("aria-pressed", self.choices.get(choice) == value)
+            button(label, self.on(Action::Choose(choice, value)))
+                .state("aria-pressed", self.choices.get(choice) == value)
         };
         div("segments").children(labels.split('|').enumerate().map(segment))
     }

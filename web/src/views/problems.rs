@@ -39,7 +39,9 @@ fn placed(scene: &Scene, tag: Tag, place: &Place, sources: &SourceMap) -> Tag {
 fn problem(scene: &Scene, diagnostic: &Diagnostic, sources: &SourceMap) -> Tag {
     let Diagnostic { rule, severity, place, message, notes, fix } = diagnostic;
     let summary = el("summary", "").child(el("b", "").text(severity.name())).text(format!(" {message}"));
-    let note = |note: &dxlens::base::Note| placed(scene, el("p", "").text(format!("Note: {}", note.message)), &note.place, sources);
+    let note = |note: &dxlens::base::Note| {
+        placed(scene, el("p", "").text(format!("Note: {}", note.message)), &note.place, sources)
+    };
     let help = div("")
         .children(notes.iter().map(note))
         .maybe(fix.as_ref().map(|fix| el("p", "").child(el("b", "").text("Fix: ")).text(fix.clone())))

@@ -27,7 +27,8 @@ pub fn all(interface: &Interface) -> Vec<(&str, &RootSignature)> {
 /// A card for each of the first root signatures.
 pub fn cards(scene: &Scene, interface: &Interface) -> Vec<Tag> {
     let (all, limit) = (all(interface), scene.limit(12));
-    let mut cards: Vec<Tag> = all.iter().take(limit).map(|(name, signature)| card(scene, name, signature, &[interface])).collect();
+    let mut cards: Vec<Tag> =
+        all.iter().take(limit).map(|(name, signature)| card(scene, name, signature, &[interface])).collect();
     cards.extend(scene.more(all.len(), limit, "root signatures").map(|more| div("card").child(more)));
     cards.extend(all.is_empty().then(nothing));
     cards
@@ -51,7 +52,11 @@ pub fn card(scene: &Scene, name: &str, signature: &RootSignature, shaders: &[&In
         div("parameter").child(scene.focusable_item(row, format!("{path}.Samplers[{index}]"), mapped.slot.span))
     };
     let unbound = |feed: &Feed| {
-        scene.item(notice("error", format!("No slot feeds {} ({})", feed.name, feed.binding)), feed.name.clone(), feed.span)
+        scene.item(
+            notice("error", format!("No slot feeds {} ({})", feed.name, feed.binding)),
+            feed.name.clone(),
+            feed.span,
+        )
     };
     let flags = signature.flags.value;
     div("card dense")
@@ -73,7 +78,8 @@ fn slot(row: Tag, MappedSlot { slot, feeds }: &MappedSlot) -> Tag {
     let name = |feed: &Feed| if feed.name.is_empty() { feed.binding.registers() } else { feed.name.clone() };
     let mut names: Vec<String> = feeds.iter().take(MAX_FEEDS).map(name).collect();
     names.extend((feeds.len() > MAX_FEEDS).then(|| format!("and {} more", feeds.len() - MAX_FEEDS)));
-    row.child(span("mono", slot.binding().to_string())).maybe((!names.is_empty()).then(|| span("feeds mono", names.join(", "))))
+    row.child(span("mono", slot.binding().to_string()))
+        .maybe((!names.is_empty()).then(|| span("feeds mono", names.join(", "))))
 }
 
 fn parameter(scene: &Scene, path: &str, index: usize, mapped: &MappedParameter) -> Tag {
@@ -84,7 +90,9 @@ fn parameter(scene: &Scene, path: &str, index: usize, mapped: &MappedParameter) 
         kind => format!("Root {kind}"),
     };
     let mut head = div("").child(span("quiet mono", index.to_string())).child(el("b", "").text(kind));
-    if let [only] = &mapped.slots[..] && !is_table {
+    if let [only] = &mapped.slots[..]
+        && !is_table
+    {
         head = slot(head, only);
     }
     let head = head.maybe(visibility(mapped.visibility)).child(span("quiet push", count(mapped.cost, "DWORD")));

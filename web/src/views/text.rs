@@ -95,7 +95,8 @@ impl From<TextView> for Html {
             let text = &document.text()[range.start as usize..range.end as usize];
             let shown = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
             let is_lit = lit.iter().any(|lit| lit.start < range.end && range.start < lit.end);
-            let label = if shown.len() < text.len() { Some("… Copy has the rest".into()) } else { document.label(range) };
+            let label =
+                if shown.len() < text.len() { Some("… Copy has the rest".into()) } else { document.label(range) };
             let row = coloured(div("row").class_if(is_lit, "linked"), shown, language);
             row.maybe(label.map(|label| crate::dom::el("span", "hint").attr("data-label", label)))
         };

@@ -116,7 +116,9 @@ impl Component for Tree {
         let (drawn, shown, open, selected) = (results.clone(), self.shown.clone(), self.open.clone(), self.selected);
         let render = Rc::new(move |rows: Range<usize>| {
             let Some(tree) = drawn.tree() else { return Vec::new() };
-            let draw = |&(node, depth)| row(tree, node, depth, open.contains(&node)).class_if(selected == Some(node), "linked");
+            let draw = |&(node, depth)| {
+                row(tree, node, depth, open.contains(&node)).class_if(selected == Some(node), "linked")
+            };
             shown[rows].iter().map(draw).collect()
         });
         let (copied, shown, open) = (results.clone(), self.shown.clone(), self.open.clone());
@@ -131,7 +133,16 @@ impl Component for Tree {
         let summary = format!("{} in {} bytes", count(tree.parts().len() as u64, "part"), tree.bytes().len());
         div("view tree")
             .child(div("toolbar").child(remark(summary)).child(copy.class("push")))
-            .child(Grid { label: "Parts and fields", cells: self.shown.len(), columns: 1, render, reveal, home: 0, act, hover: None })
+            .child(Grid {
+                label: "Parts and fields",
+                cells: self.shown.len(),
+                columns: 1,
+                render,
+                reveal,
+                home: 0,
+                act,
+                hover: None,
+            })
             .maybe(selected.map(|node| describe(tree, node, tree[node].bits.byte_range().start).attr("role", "status")))
             .into()
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dxlens::base::{Diagnostics, SourceMap, Span};
 use dxlens::jobs::{self, Outcome};
 use dxlens::reflect::{Interface, layout};
-use dxlens::{Settings, Selection as Place};
+use dxlens::{Selection as Place, Settings};
 use yew::Html;
 
 use crate::dom::div;
@@ -33,7 +33,9 @@ fn draw_layouts(scene: &Scene, interface: &Interface) -> Html {
     if interface.buffers.is_empty() {
         return layouts::nothing().into();
     }
-    div("view").children(layouts::cards(scene, &interface.buffers, &|index, buffer| layouts::card(scene, index, buffer))).into()
+    div("view")
+        .children(layouts::cards(scene, &interface.buffers, &|index, buffer| layouts::card(scene, index, buffer)))
+        .into()
 }
 
 fn draw_root_signatures(scene: &Scene, interface: &Interface) -> Html {
@@ -89,7 +91,8 @@ impl Figure for Declared {
             Target::Source(cursor) => {
                 let members = self.0.value.buffers.iter().flat_map(layout::entries).map(|entry| entry.member);
                 let around = members.filter(|member| member.declaration.covers(cursor));
-                let nearest = around.min_by_key(|member| (member.declaration.len(), member.span.end.abs_diff(cursor.start)));
+                let nearest =
+                    around.min_by_key(|member| (member.declaration.len(), member.span.end.abs_diff(cursor.start)));
                 (String::new(), nearest.map_or(cursor, |member| member.span))
             }
             _ => (String::new(), Span::NONE),

@@ -106,7 +106,8 @@ impl Component for Widget {
     fn view(&self, context: &Context<Self>) -> Html {
         let Setup { host, options, .. } = context.props();
         let send = context.link().callback(Input::View);
-        let scene = Scene { host: host.clone(), selection: self.selection.clone(), choices: self.choices, send, compact: true };
+        let scene =
+            Scene { host: host.clone(), selection: self.selection.clone(), choices: self.choices, send, compact: true };
         let (sources, diagnostics) = (self.figure.sources(), self.figure.diagnostics());
         let source = sources.files().first().map(|file| match options.editable {
             true => div("source editor").node_ref(&self.source),
@@ -115,12 +116,16 @@ impl Component for Widget {
         div("embedded")
             .maybe(source)
             .child(self.figure.view(&scene))
-            .maybe((!diagnostics.is_empty()).then(|| div("problems").child(problems::list(&scene, diagnostics, sources))))
+            .maybe(
+                (!diagnostics.is_empty()).then(|| div("problems").child(problems::list(&scene, diagnostics, sources))),
+            )
             .into()
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        let (Some(parent), Some(file)) = (self.source.cast::<Element>(), self.figure.sources().files().first()) else { return };
+        let (Some(parent), Some(file)) = (self.source.cast::<Element>(), self.figure.sources().files().first()) else {
+            return;
+        };
         let lit = self.lit();
         let editor = self.editor.get_or_insert_with(|| {
             let editor = Editor::new(&context.props().host, &parent, context.link().callback(Input::Editor));

@@ -11,7 +11,8 @@ pub fn parse_offset(text: &str) -> Option<usize> {
 
 /// The first match at or after `from`, wrapping around. A query is tried as pairs of hex digits, and then as text.
 pub fn find(bytes: &[u8], query: &str, from: usize) -> Option<std::ops::Range<usize>> {
-    let digits: Option<Vec<u32>> = query.chars().filter(|&digit| digit != ' ').map(|digit| digit.to_digit(16)).collect();
+    let digits: Option<Vec<u32>> =
+        query.chars().filter(|&digit| digit != ' ').map(|digit| digit.to_digit(16)).collect();
     let pairs = digits.filter(|digits| digits.len() % 2 == 0).unwrap_or_default();
     let pairs: Vec<u8> = pairs.chunks(2).map(|pair| (pair[0] * 16 + pair[1]) as u8).collect();
     [&pairs[..], query.as_bytes()].into_iter().filter(|needle| !needle.is_empty()).find_map(|needle| {

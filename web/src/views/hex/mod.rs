@@ -73,6 +73,12 @@ impl Hex {
         scene.pick(Target::Bits(BitRange::bytes(bytes.start, bytes.len())));
     }
 
+    fn find_next(&mut self, scene: &Scene, bytes: &[u8]) {
+        if let Some(found) = bytes::find(bytes, &self.query, self.cursor.map_or(0, |(byte, _)| byte + 1)) {
+            self.go(scene, found.start, found);
+        }
+    }
+
     /// The byte that the status line describes.
     fn current(&self, scene: &Scene) -> Option<usize> {
         let own = self.cursor.filter(|&(_, serial)| serial == scene.selection.serial).map(|(byte, _)| byte);
@@ -102,7 +108,10 @@ fn exports(HexView { scene, results, .. }: &HexView, tree: &FieldTree) -> Vec<Ta
     };
     let download = |label: String, extension: &str, range: Range<usize>| {
         let (host, results, name) = (scene.host.clone(), results.clone(), format!("{}.{extension}", results.stem));
-        button(label, Callback::from(move |_| host.download(&name, results.bytes().get(range.clone()).unwrap_or_default())))
+        button(
+            label,
+            Callback::from(move |_| host.download(&name, results.bytes().get(range.clone()).unwrap_or_default())),
+        )
     };
     let whole = 0..tree.bytes().len();
     let mut items = vec![
@@ -116,7 +125,11 @@ fn exports(HexView { scene, results, .. }: &HexView, tree: &FieldTree) -> Vec<Ta
     items.push(download("Download the container".into(), "dxo", whole));
     for &part in tree.parts().iter().take(MAX_PARTS) {
         let (name, range) = (&tree[part].name, tree[part].bits.byte_range());
-        items.push(download(format!("Download {name}"), &format!("{name}.bin"), range.start + PART_HEADER_BYTES..range.end));
+        items.push(download(
+            format!("Download {name}"),
+            &format!("{name}.bin"),
+            range.start + PART_HEADER_BYTES..range.end,
+        ));
     }
     items
 }
@@ -182,13 +195,9 @@ impl Component for Hex {
             }
             Input::Find(query) => {
                 (self.query, self.cursor) = (query, None);
-                return self.update(context, Input::FindNext);
+                self.find_next(scene, bytes);
             }
-            Input::FindNext => {
-                if let Some(found) = bytes::find(bytes, &self.query, self.cursor.map_or(0, |(byte, _)| byte + 1)) {
-                    self.go(scene, found.start, found);
-                }
-            }
+            Input::FindNext => self.find_next(scene, bytes),
         }
         true
     }
@@ -198,7 +207,8 @@ impl Component for Hex {
         let Some(tree) = results.tree() else { return Html::default() };
         let current = self.current(scene);
         let pointed = self.pointed.and_then(|byte| tree.at_byte(byte));
-        let (drawn, selection, marked) = (results.clone(), scene.selection.clone(), changed.clone().unwrap_or_default());
+        let (drawn, selection, marked) =
+            (results.clone(), scene.selection.clone(), changed.clone().unwrap_or_default());
         let render = Rc::new(move |rows| {
             let marks = row::Marks { lit: &selection.place.bits, changed: &marked, pointed };
             drawn.tree().map(|tree| row::rows(tree, rows, &marks)).unwrap_or_default()

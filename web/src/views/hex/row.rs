@@ -69,7 +69,8 @@ fn row(tree: &FieldTree, start: usize, marks: &Marks) -> Tag {
                 .class_if(marks.pointed == Some(node), "pointed"),
         );
     }
-    let ascii: String = bytes.iter().map(|&byte| if byte.is_ascii_graphic() { char::from(byte) } else { '·' }).collect();
+    let ascii: String =
+        bytes.iter().map(|&byte| if byte.is_ascii_graphic() { char::from(byte) } else { '·' }).collect();
     let digits = if all.len() > 0x10000 { 6 } else { 4 };
     div("row").child(span("quiet", format!("{start:0digits$x}"))).child(hex).child(span("cells ascii", ascii))
 }

@@ -48,7 +48,11 @@ fn advised(scene: &Scene, results: &Results, index: usize, buffer: &Buffer) -> T
         let text = padded.text.trim_end();
         let shown = &text[..text.floor_char_boundary(MAX_TYPE_BYTES)];
         let code = coloured(el("pre", "code padded"), shown, Language::Llvm);
-        div("stack").child(el("h3", "").text("Padded IR type")).child(if shown.len() < text.len() { code.text("…") } else { code })
+        div("stack").child(el("h3", "").text("Padded IR type")).child(if shown.len() < text.len() {
+            code.text("…")
+        } else {
+            code
+        })
     });
     card(scene, index, buffer)
         .maybe(disputed.map(|member| notice("warning", difference(member, CLANG))))
@@ -56,10 +60,12 @@ fn advised(scene: &Scene, results: &Results, index: usize, buffer: &Buffer) -> T
         .maybe(padded)
 }
 
-fn suggestion(scene: &Scene, Reordering { name, order, size_before, size_after, edits }: Reordering) -> Tag {
+fn suggestion(scene: &Scene, Reordering { name, order, size_before, size_after, edits, is_struct }: Reordering) -> Tag {
     let saved = count(size_before.saturating_sub(size_after), "byte");
+    let caveat = if is_struct { " Its initialiser lists and its other buffers change with it." } else { "" };
     let rest = if order.len() > 24 { ", …" } else { "" };
-    let text = format!("{name} is {saved} smaller in this order: {}{rest}", order[..order.len().min(24)].join(", "));
+    let text =
+        format!("{name} is {saved} smaller in this order: {}{rest}.{caveat}", order[..order.len().min(24)].join(", "));
     notice("good", text).maybe((!edits.is_empty()).then(|| button("Apply", scene.on(Action::Edit(edits)))))
 }
 
@@ -77,23 +83,34 @@ fn compared(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
     let limit = scene.limit(60);
     let row = |(row, member): (usize, &ComparedMember)| {
         let offset = |&column: &usize| {
-            cell("figure", figure(member.offsets[column])).class_if(member.offsets[column] != member.offsets[0], "differs")
+            cell("figure", figure(member.offsets[column]))
+                .class_if(member.offsets[column] != member.offsets[0], "differs")
         };
         let line = el("tr", "").class_if(firsts.contains(&Some(row)), "fault");
-        let line = line.child(indented(member.depth as u32).text(member.path.clone())).children(columns.iter().map(offset));
+        let line =
+            line.child(indented(member.depth as u32).text(member.path.clone())).children(columns.iter().map(offset));
         scene.focusable_item(line, member_key(index, &member.path), member.span)
     };
     let mut rows: Vec<Tag> = comparison.rows.iter().enumerate().take(limit).map(row).collect();
     let size = |&column: &usize| cell("figure", figure(comparison.layouts[column].padded_size()));
     rows.push(el("tr", "cause").child(cell("", "Size")).children(columns.iter().map(size)));
-    let headings = if columns.contains(&CLANG) { "Offset of|cbuffer|Clang|Structured|C" } else { "Offset of|cbuffer|Structured|C" };
-    let picture = |&column: &usize| div("").child(el("h3", "").text(RULES[column])).child(drawing(scene, index, &comparison.layouts[column]));
-    let finding = |&column: &usize| firsts[column].map(|row| notice("warning", difference(&comparison.rows[row], column)));
+    let headings = if columns.contains(&CLANG) {
+        "Offset of|cbuffer|Clang|Structured|C"
+    } else {
+        "Offset of|cbuffer|Structured|C"
+    };
+    let picture = |&column: &usize| {
+        div("").child(el("h3", "").text(RULES[column])).child(drawing(scene, index, &comparison.layouts[column]))
+    };
+    let finding =
+        |&column: &usize| firsts[column].map(|row| notice("warning", difference(&comparison.rows[row], column)));
     div("card")
         .child(heading(buffer))
         .child(div("side-by-side").children(columns.iter().map(picture)))
         .child(div("wide").child(table(headings, rows)))
         .maybe(scene.more(comparison.rows.len(), limit, "members"))
         .children(columns.iter().filter_map(finding))
-        .maybe(firsts.iter().all(Option::is_none).then(|| remark("Every member lies at the same offset under all rules.")))
+        .maybe(
+            firsts.iter().all(Option::is_none).then(|| remark("Every member lies at the same offset under all rules.")),
+        )
 }

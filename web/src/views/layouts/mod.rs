@@ -23,7 +23,8 @@ pub fn nothing() -> Tag {
 /// A card for each of the first buffers, made by `card`.
 pub fn cards(scene: &Scene, buffers: &[Buffer], card: &dyn Fn(usize, &Buffer) -> Tag) -> Vec<Tag> {
     let limit = scene.limit(12);
-    let mut cards: Vec<Tag> = buffers.iter().enumerate().take(limit).map(|(index, buffer)| card(index, buffer)).collect();
+    let mut cards: Vec<Tag> =
+        buffers.iter().enumerate().take(limit).map(|(index, buffer)| card(index, buffer)).collect();
     cards.extend(scene.more(buffers.len(), limit, "buffers").map(|more| div("card").child(more)));
     cards
 }
@@ -31,7 +32,10 @@ pub fn cards(scene: &Scene, buffers: &[Buffer], card: &dyn Fn(usize, &Buffer) ->
 /// A buffer's heading, picture and table.
 pub fn card(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
     let entries = layout::entries(buffer);
-    div("card").child(heading(buffer)).child(drawing(scene, index, buffer)).child(members(scene, index, buffer, &entries))
+    div("card")
+        .child(heading(buffer))
+        .child(drawing(scene, index, buffer))
+        .child(members(scene, index, buffer, &entries))
 }
 
 fn summary(buffer: &Buffer) -> String {
@@ -67,7 +71,8 @@ fn drawing(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
     let mut drawing = picture::picture("0|4|8|12");
     for (row, blocks) in rows.iter().enumerate() {
         let draw = |block: &rows::Block| {
-            let tag = picture::place(div("").attr("title", block.description.clone()), block.start, block.width, layout::ROW);
+            let tag =
+                picture::place(div("").attr("title", block.description.clone()), block.start, block.width, layout::ROW);
             let Some(field) = block.field else { return tag.class("gap") };
             let key = member_key(index, &block.path);
             let tag = tag.class("block").colour(field).class_if(lit.iter().any(|lit| key.starts_with(lit)), "linked");
@@ -87,7 +92,11 @@ fn members(scene: &Scene, index: usize, buffer: &Buffer, entries: &[Entry]) -> T
             rows.push(gap_row(gap));
         }
         fields += usize::from(entry.depth == 0);
-        rows.push(scene.focusable_item(member_row(entry, fields - 1), member_key(index, &entry.path), entry.member.span));
+        rows.push(scene.focusable_item(
+            member_row(entry, fields - 1),
+            member_key(index, &entry.path),
+            entry.member.span,
+        ));
     }
     if entries.len() <= limit {
         rows.extend(gaps.map(gap_row));

@@ -35,7 +35,8 @@ pub fn svg(buffers: &[Buffer]) -> String {
         let (rows, total) = rows(buffer, MAX_ROWS);
         let cut = if total > rows.len() { format!(" (the first {MAX_ROWS} rows)") } else { String::new() };
         let (name, summary) = (escape(&buffer.name), super::summary(buffer));
-        body += &format!("<text x=\"8\" y=\"{top}\"><tspan font-weight=\"bold\">{name}</tspan> {summary}{cut}</text>\n");
+        body +=
+            &format!("<text x=\"8\" y=\"{top}\"><tspan font-weight=\"bold\">{name}</tspan> {summary}{cut}</text>\n");
         top += 12;
         for (offset, blocks) in (0..).step_by(ROW as usize).zip(&rows) {
             body += &format!("<text x=\"{}\" y=\"{}\" text-anchor=\"end\">{offset}</text>\n", MARGIN - 8, top + 16);

@@ -15,15 +15,23 @@ pub fn card(scene: &Scene, producer: &Entry, consumer: &Entry) -> Tag {
     let rows = advice::link(producer, consumer, &mut diagnostics).rows;
     let side = |entry: &Entry, kind: SignatureKind, port: fn(&LinkRow) -> &Option<Port>| {
         let is_patch = kind == SignatureKind::PatchConstant;
-        let faulty = rows.iter().filter(|row| row.problem.is_some() && is_patch == (row.signature == SignatureKind::PatchConstant));
+        let faulty = rows
+            .iter()
+            .filter(|row| row.problem.is_some() && is_patch == (row.signature == SignatureKind::PatchConstant));
         let faults: Vec<usize> = faulty.filter_map(|row| Some(port(row).as_ref()?.element)).collect();
         div("").child(el("h3", "").text(heading(entry, kind))).child(grid(scene, entry, kind, &faults))
     };
     let pair = |outputs, inputs| {
-        div("side-by-side").child(side(producer, outputs, |row| &row.output)).child(side(consumer, inputs, |row| &row.input))
+        div("side-by-side")
+            .child(side(producer, outputs, |row| &row.output))
+            .child(side(consumer, inputs, |row| &row.input))
     };
     let has_patch = rows.iter().any(|row| row.signature == SignatureKind::PatchConstant);
-    let verdict = if diagnostics.has_errors() { notice("error", "These stages do not link.") } else { notice("good", "These stages link.") };
+    let verdict = if diagnostics.has_errors() {
+        notice("error", "These stages do not link.")
+    } else {
+        notice("good", "These stages link.")
+    };
     let finding = |diagnostic: &dxlens::base::Diagnostic| {
         let fix = diagnostic.fix.as_ref().map(|fix| format!(" Fix: {fix}.")).unwrap_or_default();
         el("p", "").text(format!("{}.{fix}", diagnostic.message))

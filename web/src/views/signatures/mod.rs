@@ -18,7 +18,8 @@ pub fn cards(scene: &Scene, interface: &Interface) -> Vec<Tag> {
     let all = interface.entries.iter().flat_map(|entry| SignatureKind::ALL.map(|kind| (entry, kind)));
     let filled: Vec<_> = all.filter(|(entry, kind)| !entry.signatures.get(*kind).is_empty()).collect();
     if filled.is_empty() {
-        let advice = "Choose an entry point that has inputs or outputs with semantics, such as a vertex or pixel shader.";
+        let advice =
+            "Choose an entry point that has inputs or outputs with semantics, such as a vertex or pixel shader.";
         return vec![empty("No signatures", advice)];
     }
     let limit = scene.limit(12);
@@ -39,7 +40,11 @@ fn semantic(element: &SignatureElement, row: usize) -> String {
 }
 
 fn heading(entry: &Entry, kind: SignatureKind) -> String {
-    let kind = if kind == SignatureKind::PatchConstant && entry.stage == ShaderKind::Mesh { "primitive" } else { kind.label() };
+    let kind = if kind == SignatureKind::PatchConstant && entry.stage == ShaderKind::Mesh {
+        "primitive"
+    } else {
+        kind.label()
+    };
     format!("{} {kind}", entry.name)
 }
 
@@ -58,8 +63,10 @@ fn grid(scene: &Scene, entry: &Entry, kind: SignatureKind, faults: &[usize]) -> 
                 let location = element.location.filter(|_| element.stream == stream)?;
                 let within = row.checked_sub(location.row).filter(|&within| within < element.rows)?;
                 let label = semantic(element, within as usize);
-                let block = div("block").colour(index).class_if(faults.contains(&index), "fault").attr("title", label.clone());
-                let block = picture::place(block.text(label), location.column.min(3).into(), element.columns.min(4).into(), 4);
+                let block =
+                    div("block").colour(index).class_if(faults.contains(&index), "fault").attr("title", label.clone());
+                let block =
+                    picture::place(block.text(label), location.column.min(3).into(), element.columns.min(4).into(), 4);
                 Some(scene.item(block, key(entry, kind, index), element.span))
             };
             let label = if stream == 0 { row.to_string() } else { format!("stream {stream}: {row}") };

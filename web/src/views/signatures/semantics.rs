@@ -30,10 +30,16 @@ pub fn cards(scene: &Scene) -> Vec<Tag> {
     let row = |subject: String, meaning: String| el("tr", "").child(cell("", subject)).child(cell("quiet", meaning));
     let body = if chosen >= first_point {
         let point = SigPoint((chosen - first_point) as u32);
-        table("Semantic|Here it is", semantics().filter_map(|each| Some(row(name(each).into(), meaning(point, each)?))).collect())
+        table(
+            "Semantic|Here it is",
+            semantics().filter_map(|each| Some(row(name(each).into(), meaning(point, each)?))).collect(),
+        )
     } else if chosen > 0 {
         let semantic = SemanticKind(chosen as u32 - 1);
-        table("Point|There it is", SigPoint::all().filter_map(|each| Some(row(point_name(each), meaning(each, semantic)?))).collect())
+        table(
+            "Point|There it is",
+            SigPoint::all().filter_map(|each| Some(row(point_name(each), meaning(each, semantic)?))).collect(),
+        )
     } else {
         matrix(scene, first_point)
     };
@@ -46,7 +52,8 @@ pub fn cards(scene: &Scene) -> Vec<Tag> {
 }
 
 fn matrix(scene: &Scene, first_point: usize) -> Tag {
-    let heading = |label: String, choice| el("th", "").child(button(label, scene.on(Action::Choose(Choice::Semantic, choice))));
+    let heading =
+        |label: String, choice| el("th", "").child(button(label, scene.on(Action::Choose(Choice::Semantic, choice))));
     let points = SigPoint::all().map(|point| heading(point.to_string(), first_point + point.0 as usize));
     let row = |semantic: SemanticKind| {
         let entry = |point: SigPoint| match meaning(point, semantic) {
