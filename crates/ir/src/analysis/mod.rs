@@ -3,8 +3,10 @@
 mod cfg;
 mod dominators;
 mod layout;
+mod merging;
 mod typing;
 
 pub use cfg::*;
 pub use dominators::*;
 pub use layout::*;
+pub use merging::*;

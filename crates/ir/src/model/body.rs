@@ -158,6 +158,13 @@ impl Body {
         }
     }
 
+    /// What an instruction's `metadata` arguments hold.
+    #[inline]
+    pub fn metadata_operands(&self, id: InstId) -> impl Iterator<Item = Metadata> + '_ {
+        let operands = if self.metadata_args.is_empty() { &[] } else { self.operands(id) };
+        operands.iter().filter_map(|&value| if let Value::Metadata(id) = value { Some(self[id]) } else { None })
+    }
+
     /// The values of a phi, or the cases of a switch, each with its block.
     pub fn incoming(&self, id: InstId) -> impl Iterator<Item = (Value, BlockId)> + '_ {
         let pairs = self.operands(id).chunks_exact(2).skip(usize::from(self[id].op == Op::Switch));

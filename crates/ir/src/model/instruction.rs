@@ -292,6 +292,17 @@ impl Flags {
         Flags(self.0 & !other.0)
     }
 
+    /// As LLVM 3.7 holds them: there `reassoc` implies every fast-math flag, and `contract` and `afn` are unknown.
+    #[must_use]
+    #[inline]
+    pub const fn in_dxc(self) -> Flags {
+        if self.contains(Flags::REASSOC) {
+            Flags(self.0 | Flags::FAST.0)
+        } else {
+            self.without(Flags::CONTRACT).without(Flags::AFN)
+        }
+    }
+
     /// These flags if `condition` holds, or else none.
     #[must_use]
     pub const fn when(self, condition: bool) -> Flags {

@@ -22,6 +22,7 @@ pub use debug_info::DebugKind;
 pub use extent::Extent;
 pub use instruction::*;
 pub use intern::StrId;
+pub(crate) use intern::{HashIndex, hash_of};
 pub use metadata::*;
 pub use module::*;
 pub use symbol::*;

@@ -94,6 +94,43 @@ impl Module {
         module
     }
 
+    /// A copy in which every function is an external declaration. No body is copied on the way.
+    pub fn without_bodies(&self) -> Module {
+        let mut functions = Arena::default();
+        for function in self.functions.values() {
+            let symbol = Symbol { linkage: Linkage::External, attachments: Vec::new(), ..function.symbol.clone() };
+            let mut body = Body::default();
+            body.arguments = function.body.arguments.clone();
+            functions.push(Function { symbol, body, prefix: None, prologue: None, personality: None, ..*function });
+        }
+        Module {
+            functions,
+            triple: self.triple.clone(),
+            data_layout: self.data_layout.clone(),
+            source_filename: self.source_filename.clone(),
+            inline_asm: self.inline_asm.clone(),
+            comdats: self.comdats.clone(),
+            strings: self.strings.clone(),
+            types: self.types.clone(),
+            type_index: self.type_index.clone(),
+            type_extents: self.type_extents.clone(),
+            structs_by_name: self.structs_by_name.clone(),
+            constants: self.constants.clone(),
+            constant_index: self.constant_index.clone(),
+            attributes: self.attributes.clone(),
+            attribute_index: self.attribute_index.clone(),
+            globals: self.globals.clone(),
+            aliases: self.aliases.clone(),
+            symbols_by_name: self.symbols_by_name.clone(),
+            nodes: self.nodes.clone(),
+            node_operands: self.node_operands.clone(),
+            node_operand_spans: self.node_operand_spans.clone(),
+            named_metadata: self.named_metadata.clone(),
+            named_metadata_by_name: self.named_metadata_by_name.clone(),
+            ..*self
+        }
+    }
+
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }

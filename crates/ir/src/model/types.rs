@@ -264,13 +264,19 @@ impl Module {
 
     /// Makes a new opaque struct. A name that is taken gets a number.
     pub fn declare_struct(&mut self, name: StrId, span: Span) -> TypeId {
-        let name = self.unused_name(name, |module, name| module.structs_by_name[name].is_some());
         let id =
-            self.types.push(Type::Struct(StructType { name: Some(name), opaque: true, span, ..Default::default() }));
-        if !name.is_empty() {
-            self.structs_by_name[name] = Some(id);
-        }
+            self.types.push(Type::Struct(StructType { name: Some(StrId::EMPTY), opaque: true, ..Default::default() }));
+        self.rename_struct(id, name, span);
         id
+    }
+
+    /// Names a struct that was declared without a name, and gives it its span.
+    pub fn rename_struct(&mut self, id: TypeId, name: StrId, span: Span) {
+        let name = self.unused_name(name, |module, name| module.structs_by_name[name].is_some());
+        if let Type::Struct(ty @ StructType { name: Some(StrId::EMPTY), .. }) = &mut self.types[id] {
+            (ty.name, ty.span) = (Some(name), span);
+            self.structs_by_name[name] = (!name.is_empty()).then_some(id);
+        }
     }
 
     /// Gives its fields to a struct from [`Module::declare_struct`].

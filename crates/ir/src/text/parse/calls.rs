@@ -50,7 +50,8 @@ impl<'a> Parser<'a> {
             let name = self.name(1)?;
             return Ok(match self.find_symbol(name) {
                 Some(symbol) => Callee::Known(symbol),
-                None if self.is_modern() && self.module[name.text()].starts_with("llvm.") => {
+                None if !self.strict && self.module[name.text()].starts_with("llvm.") => {
+                    self.modern("an undeclared intrinsic")?;
                     Callee::Undeclared(name.text())
                 }
                 None => Callee::Deferred(before),

@@ -116,18 +116,29 @@ impl Parser<'_> {
         let ty = if self.at_struct_body() {
             Type::Struct(self.struct_body()?)
         } else if self.cursor.eat(b'[') {
-            let (len, element) = (self.u64()?, self.element_type(b']')?);
+            let (len, element) = (self.element_count(u64::MAX)?, self.element_type(b']')?);
             Type::Array { len, element }
         } else {
             self.cursor.advance(1);
-            let (len, element) = (self.u32()?, self.element_type(b'>')?);
+            let (len, element) = (self.element_count(u32::MAX.into())? as u32, self.element_type(b'>')?);
             Type::Vector { len, element }
         };
         self.checked_type(ty, start)
     }
 
-    fn element_type(&mut self, close: u8) -> Parsed<TypeId> {
+    /// `4 x`, where the space is optional.
+    fn element_count(&mut self, most: u64) -> Parsed<u64> {
+        let joined = self.cursor.word().strip_suffix('x').and_then(|digits| digits.parse().ok());
+        if let Some(count) = joined.filter(|&count| count <= most) {
+            self.cursor.take_word();
+            return Ok(count);
+        }
+        let count = self.number_up_to(0, most)?;
         self.expect_word("x")?;
+        Ok(count)
+    }
+
+    fn element_type(&mut self, close: u8) -> Parsed<TypeId> {
         self.descend(Nesting::Types)?;
         let element = self.ty()?;
         self.ascend(Nesting::Types);

@@ -1,0 +1,138 @@
+//! Metadata blocks, attachments and locations.
+
+use dxlens_ir::debug_info::FieldType;
+
+use super::*;
+use crate::codes::metadata;
+
+#[derive(Default)]
+struct MetadataBlock {
+    /// The name of the list that follows.
+    name: StrId,
+    operands: Vec<Metadata>,
+    /// The operands that name later metadata: the node, the operand's index, and the number.
+    awaited: Vec<(NodeId, usize, u64)>,
+}
+
+impl Reader<'_> {
+    pub(super) fn metadata(&mut self) -> Read<()> {
+        let mut block = MetadataBlock::default();
+        self.records(&mut |reader, code, record| reader.metadata_record(&mut block, code, record))?;
+        for (id, index, number) in block.awaited {
+            self.module.operands_mut(id)[index] = self.node_operand(number)?;
+        }
+        Ok(())
+    }
+
+    fn metadata_record(&mut self, block: &mut MetadataBlock, code: u32, mut record: Record) -> Read<()> {
+        let defined = match code {
+            metadata::STRING => Metadata::String(self.intern(record)),
+            metadata::VALUE => {
+                let (ty, number) = (self.ty(&mut record)?, record.next()?);
+                let value = self.absolute_value(number as u32, ty)?;
+                Metadata::Value(known(self.module.is_value_type(ty).then_some(value), "the type of a value")?)
+            }
+            metadata::NODE | metadata::DISTINCT_NODE => {
+                let id = self.module.add_node(NodeKind::Tuple, code == metadata::DISTINCT_NODE, &[], self.span());
+                self.fill_node(block, id, None, record)?
+            }
+            metadata::NAME => {
+                block.name = self.intern(record);
+                return Ok(());
+            }
+            metadata::NAMED_NODE => return self.named_metadata(std::mem::take(&mut block.name), record),
+            metadata::KIND => {
+                let (number, name) = (record.next()?, self.intern(record));
+                return known(self.tables.kinds.insert(number, name.index()).is_none().then_some(()), "a second name");
+            }
+            _ => {
+                let kind = known(DebugKind::from_code(code.into()), "its code")?;
+                let id = self.module.add_node(NodeKind::Debug(kind), record.next()? & 1 == 1, &[], self.span());
+                self.fill_node(block, id, Some(kind), record)?
+            }
+        };
+        self.tables.metadata.push(defined);
+        Ok(())
+    }
+
+    fn fill_node(
+        &mut self,
+        block: &mut MetadataBlock,
+        id: NodeId,
+        kind: Option<DebugKind>,
+        mut record: Record,
+    ) -> Read<Metadata> {
+        let fields = kind.map_or(&[][..], DebugKind::fields);
+        let is_open = matches!(kind, None | Some(DebugKind::Expression | DebugKind::Generic));
+        // A compile unit's last field is optional.
+        let least = fields.len() - usize::from(kind == Some(DebugKind::CompileUnit));
+        if record.0.len() < least || (record.0.len() > fields.len() && !is_open) {
+            return Err(unknown("the number of operands"));
+        }
+        let rest = if kind == Some(DebugKind::Expression) { FieldType::U64 } else { FieldType::Ref };
+        block.operands.clear();
+        for index in 0..record.0.len().max(fields.len()) {
+            let (ty, stored) = (fields.get(index).map_or(rest, |field| field.ty), record.optional());
+            block.operands.push(match (ty, if ty == FieldType::Node { Some(stored) } else { stored.checked_sub(1) }) {
+                (FieldType::Rotated, _) => Metadata::Int(codes::decode_rotated(stored)),
+                _ if ty.is_number() => Metadata::Int(stored),
+                (_, Some(number)) if number < self.tables.metadata.len() as u64 => self.node_operand(number)?,
+                (_, later) => {
+                    block.awaited.extend(later.map(|number| (id, index, number)));
+                    Metadata::Null
+                }
+            });
+        }
+        self.module.set_operands(id, &block.operands, &[]);
+        Ok(Metadata::Node(id))
+    }
+
+    /// Nodes belong to the module, so they cannot hold a function's values.
+    fn node_operand(&self, number: u64) -> Read<Metadata> {
+        let operand = item(&self.tables.metadata, number, "the number of an operand")?;
+        known(operand.as_value().is_none_or(Value::is_constant).then_some(operand), "a local value in a node")
+    }
+
+    fn node(&self, number: u64) -> Read<NodeId> {
+        known(item(&self.tables.metadata, number, "the number of a node")?.as_node(), "the number of a node")
+    }
+
+    fn named_metadata(&mut self, name: StrId, record: Record) -> Read<()> {
+        let nodes = record.0.iter().map(|&number| self.node(number)).collect::<Read<Vec<_>>>()?;
+        let span = self.span();
+        let named = self.module.named_metadata_mut(name);
+        named.nodes.extend(nodes);
+        named.span = span;
+        Ok(())
+    }
+
+    /// A `DEBUG_LOC` record; `None` if it has no scope.
+    pub(super) fn location(&mut self, mut record: Record) -> Read<Option<NodeId>> {
+        let (line, column) = (Metadata::Int(record.next()?), Metadata::Int(record.next()?));
+        let mut node = || record.next()?.checked_sub(1).map(|number| self.node(number)).transpose();
+        let (Some(scope), inlined_at) = (node()?, node()?) else { return Ok(None) };
+        let operands = [line, column, scope.into(), inlined_at.into()];
+        Ok(Some(self.module.add_node(NodeKind::Debug(DebugKind::Location), false, &operands, self.span())))
+    }
+
+    /// The attachments of an instruction or, if the record does not start with one, of the function.
+    pub(super) fn attachments(&mut self, code: u32, mut record: Record) -> Read<()> {
+        if code != metadata::ATTACHMENT {
+            return Ok(());
+        }
+        let owner = match record.0.len() % 2 {
+            1 => Some(item(&self.tables.function.listed, record.next()?, "the number of an instruction")?),
+            _ => None,
+        };
+        let mut attachments = Vec::new();
+        while !record.is_empty() {
+            let kind = known(self.tables.kinds.get(&record.next()?), "the kind of an attachment")?;
+            attachments.push(Attachment { kind: StrId::from_index(*kind), node: self.node(record.next()?)? });
+        }
+        match owner {
+            Some(id) => *self.tables.function.body.attachments_mut(id) = attachments,
+            None => self.tables.function.attachments = attachments,
+        }
+        Ok(())
+    }
+}

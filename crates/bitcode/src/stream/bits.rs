@@ -1,0 +1,106 @@
+//! Numbers of any width, packed from the low bit of each byte up.
+
+/// Past the end it reads zeros, so that callers need check only once for each record.
+#[derive(Clone, Copy)]
+pub struct BitReader<'a> {
+    bytes: &'a [u8],
+    pub position: u64,
+}
+
+impl<'a> BitReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> BitReader<'a> {
+        BitReader { bytes, position: 0 }
+    }
+
+    #[inline]
+    pub fn len(&self) -> u64 {
+        self.bytes.len() as u64 * 8
+    }
+
+    /// At least the next 57 bits.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = self.bytes.get((self.position / 8) as usize..).unwrap_or_default();
+        let word = match rest.first_chunk() {
+            Some(&word) => u64::from_le_bytes(word),
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        word >> (self.position % 8)
+    }
+
+    /// `width` is at most 32.
+    #[inline]
+    pub fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & ((1 << width) - 1);
+        self.position += u64::from(width);
+        value
+    }
+
+    /// Chunks of `width` bits, from 1 to 32, whose top bit says that another follows.
+    #[inline]
+    pub fn vbr(&mut self, width: u32) -> u64 {
+        let more = 1 << (width - 1);
+        let mut chunk = self.fixed(width);
+        let (mut value, mut shift) = (chunk & (more - 1), 0u32);
+        while chunk & more != 0 {
+            chunk = self.fixed(width);
+            shift = shift.saturating_add(width - 1);
+            value |= (chunk & (more - 1)).unbounded_shl(shift);
+        }
+        value
+    }
+
+    pub fn align(&mut self) {
+        self.position = self.position.next_multiple_of(32);
+    }
+}
+
+#[derive(Default)]
+pub struct BitWriter {
+    bytes: Vec<u8>,
+    pending: u64,
+    /// Below 32.
+    pending_bits: u32,
+}
+
+impl BitWriter {
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.bytes.len() as u64 * 8 + u64::from(self.pending_bits)
+    }
+
+    /// `value` fits `width`, which is at most 32.
+    #[inline]
+    pub fn fixed(&mut self, value: u64, width: u32) {
+        self.pending |= value << self.pending_bits;
+        self.pending_bits += width;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
+        }
+    }
+
+    #[inline]
+    pub fn vbr(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed(value & (more - 1) | more, width);
+            value >>= width - 1;
+        }
+        self.fixed(value, width);
+    }
+
+    pub fn align(&mut self) {
+        self.fixed(0, (32 - self.pending_bits) % 32);
+    }
+
+    /// Sets the word that was written at bit `position`.
+    pub fn patch(&mut self, position: u64, word: u32) {
+        self.bytes[(position / 8) as usize..][..4].copy_from_slice(&word.to_le_bytes());
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.align();
+        self.bytes
+    }
+}

@@ -1,0 +1,269 @@
+//! Reads a bitstream entry by entry.
+
+use dxlens_base::limits;
+
+use super::bits::BitReader;
+use super::*;
+use crate::codes::{MAGIC, block, block_info};
+
+/// Why the stream cannot be read on.
+type Fault = &'static str;
+
+const TRUNCATED: Fault = "the bitcode ends here, in the middle of a block";
+
+/// Literals cost no bits, so without a limit a small stream could hold any number of operands.
+const MAX_ENCODINGS: u64 = 256;
+
+/// The blocks that `BLOCKINFO` can give abbreviations to.
+const KNOWN_BLOCKS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A record's code. Its operands are in the vector that was passed.
+    Record(u32),
+    /// The head of a block, which is now the current one.
+    Enter(u32),
+    End,
+    /// The definition of an abbreviation, which is now in force.
+    Abbreviation,
+}
+
+#[derive(Clone, Copy)]
+struct Scope {
+    id: u32,
+    width: u32,
+    /// Where the block says that it ends.
+    end: u64,
+    /// How many abbreviations `BLOCKINFO` had given it on entry, and where its own start.
+    shared: usize,
+    first_own: usize,
+}
+
+/// A range of `encodings`.
+type Definition = (usize, usize);
+
+pub struct StreamReader<'a> {
+    bits: BitReader<'a>,
+    /// Where the last entry starts.
+    start: u64,
+    scope: Scope,
+    outer: Vec<Scope>,
+    encodings: Vec<Encoding>,
+    last_definition: usize,
+    own: Vec<Definition>,
+    shared: [Vec<Definition>; KNOWN_BLOCKS],
+    /// The block that `BLOCKINFO` is describing.
+    described: Option<usize>,
+}
+
+impl<'a> StreamReader<'a> {
+    /// Starts after the magic number; `None` if that is wrong.
+    pub fn new(bytes: &'a [u8]) -> Option<StreamReader<'a>> {
+        let mut bits = BitReader::new(bytes);
+        let scope = Scope { id: u32::MAX, width: OUTERMOST_WIDTH, end: bits.len(), shared: 0, first_own: 0 };
+        (bits.fixed(32) == MAGIC).then(|| StreamReader {
+            bits,
+            start: 0,
+            scope,
+            outer: Vec::new(),
+            encodings: Vec::new(),
+            last_definition: 0,
+            own: Vec::new(),
+            shared: Default::default(),
+            described: None,
+        })
+    }
+
+    /// The bits of the last entry, or those read of it.
+    #[inline]
+    pub fn entry_bits(&self) -> (u64, u64) {
+        (self.start.min(self.bits.len()), self.bits.position.min(self.bits.len()))
+    }
+
+    /// The id of the current block.
+    pub fn block(&self) -> u32 {
+        self.scope.id
+    }
+
+    /// How many blocks are open.
+    pub fn depth(&self) -> usize {
+        self.outer.len()
+    }
+
+    /// Where the current block says that it ends, or the data does if that is sooner.
+    pub fn block_end(&self) -> u64 {
+        self.scope.end.min(self.bits.len()).max(self.entry_bits().1)
+    }
+
+    /// How many bits are left in the current block.
+    pub fn bits_left(&self) -> u64 {
+        self.block_end().saturating_sub(self.bits.position)
+    }
+
+    /// The abbreviation that was defined last.
+    pub fn last_abbreviation(&self) -> &[Encoding] {
+        &self.encodings[self.last_definition..]
+    }
+
+    /// Leaves the current block without reading the rest of it.
+    pub fn skip_block(&mut self) -> Result<(), Fault> {
+        if self.scope.end < self.bits.position || self.scope.end > self.bits.len() {
+            return Err("the block's length is wrong");
+        }
+        self.bits.position = self.scope.end;
+        self.leave().map(|_| ())
+    }
+
+    #[inline]
+    pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Fault> {
+        self.start = self.bits.position;
+        operands.clear();
+        let entry = match self.bits.fixed(self.scope.width) {
+            UNABBREVIATED => {
+                // A local copy stays in registers.
+                let mut bits = self.bits;
+                let (code, len) = (bits.vbr(6), bits.vbr(6));
+                operands.extend((0..self.checked_len(len)?).map(|_| bits.vbr(6)));
+                self.bits = bits;
+                self.record(code, operands)
+            }
+            id @ FIRST_ABBREVIATION.. => self.abbreviated(id, operands)?,
+            id => self.structure(id)?,
+        };
+        if self.bits.position > self.bits.len() { Err(TRUNCATED) } else { Ok(entry) }
+    }
+
+    /// A length from the stream, if there is a bit left for each item.
+    #[inline]
+    fn checked_len(&self, len: u64) -> Result<usize, Fault> {
+        if len <= self.bits.len().saturating_sub(self.bits.position) { Ok(len as usize) } else { Err(TRUNCATED) }
+    }
+
+    #[inline]
+    fn record(&mut self, code: u64, operands: &[u64]) -> Entry {
+        if self.scope.id == block::BLOCKINFO && code == block_info::SETBID.into() {
+            self.described = operands.first().map(|&id| id.min(KNOWN_BLOCKS as u64) as usize);
+        }
+        Entry::Record(code.min(u32::MAX.into()) as u32)
+    }
+
+    fn abbreviated(&mut self, id: u64, operands: &mut Vec<u64>) -> Result<Entry, Fault> {
+        let index = (id - FIRST_ABBREVIATION) as usize;
+        let definition = match index.checked_sub(self.scope.shared) {
+            None => self.shared[self.scope.id as usize].get(index),
+            Some(own) => self.own[self.scope.first_own..].get(own),
+        };
+        let &(start, end) = definition.ok_or("a record uses an abbreviation that is not defined")?;
+        let mut bits = self.bits;
+        let code = scalar(&mut bits, self.encodings[start]);
+        for &encoding in &self.encodings[start + 1..end] {
+            match encoding {
+                Encoding::Array => {
+                    let (len, element) = (self.checked_len(bits.vbr(6))?, self.encodings[end - 1]);
+                    operands.extend((0..len).map(|_| scalar(&mut bits, element)));
+                    break;
+                }
+                Encoding::Blob => {
+                    let len = self.checked_len(bits.vbr(6).saturating_mul(8))? / 8;
+                    bits.align();
+                    operands.extend((0..len).map(|_| bits.fixed(8)));
+                    bits.align();
+                }
+                _ => operands.push(scalar(&mut bits, encoding)),
+            }
+        }
+        self.bits = bits;
+        Ok(self.record(code, operands))
+    }
+
+    fn structure(&mut self, id: u64) -> Result<Entry, Fault> {
+        match id {
+            END_BLOCK => {
+                self.bits.align();
+                if self.bits.position > self.bits.len() { Err(TRUNCATED) } else { self.leave() }
+            }
+            ENTER_BLOCK => self.enter(),
+            _ => self.define(),
+        }
+    }
+
+    fn enter(&mut self) -> Result<Entry, Fault> {
+        let (id, width) = (self.bits.vbr(8).min(u32::MAX.into()) as u32, self.bits.vbr(4));
+        self.bits.align();
+        let end = self.bits.fixed(32) * 32 + self.bits.position;
+        if self.bits.position > self.bits.len() {
+            return Err(TRUNCATED);
+        }
+        if !(1..=32).contains(&width) {
+            return Err("a block gives its entries an impossible width");
+        }
+        if self.outer.len() >= limits::MAX_NESTING as usize {
+            return Err("blocks are nested deeper than the limit of 256");
+        }
+        let shared = self.shared.get(id as usize).map_or(0, Vec::len);
+        let inner = Scope { id, width: width as u32, end, shared, first_own: self.own.len() };
+        self.outer.push(std::mem::replace(&mut self.scope, inner));
+        Ok(Entry::Enter(id))
+    }
+
+    fn leave(&mut self) -> Result<Entry, Fault> {
+        self.own.truncate(self.scope.first_own);
+        self.scope = self.outer.pop().ok_or("a block ends that never began")?;
+        Ok(Entry::End)
+    }
+
+    fn define(&mut self) -> Result<Entry, Fault> {
+        let (start, count) = (self.encodings.len(), self.bits.vbr(5));
+        if count > MAX_ENCODINGS {
+            return Err("an abbreviation has more operands than the limit of 256");
+        }
+        for _ in 0..count {
+            let encoding = self.encoding()?;
+            self.encodings.push(encoding);
+        }
+        let is_scalar = |encoding: &Encoding| !matches!(encoding, Encoding::Array | Encoding::Blob);
+        let scalars = match &self.encodings[start..] {
+            [scalars @ .., Encoding::Array, Encoding::Fixed(_) | Encoding::Vbr(_) | Encoding::Char6] => scalars,
+            [scalars @ .., Encoding::Blob] | scalars => scalars,
+        };
+        if scalars.is_empty() || !scalars.iter().all(is_scalar) {
+            return Err("an abbreviation is malformed");
+        }
+        let definition = (start, self.encodings.len());
+        self.last_definition = start;
+        if self.scope.id != block::BLOCKINFO {
+            self.own.push(definition);
+        } else if let Some(shared) = self.shared.get_mut(self.described.ok_or("an abbreviation is for no block")?) {
+            shared.push(definition);
+        }
+        Ok(Entry::Abbreviation)
+    }
+
+    fn encoding(&mut self) -> Result<Encoding, Fault> {
+        if self.bits.fixed(1) == 1 {
+            return Ok(Encoding::Literal(self.bits.vbr(8)));
+        }
+        Ok(match self.bits.fixed(3) {
+            kind @ (1 | 2) => match self.bits.vbr(5) {
+                0 => Encoding::Literal(0),
+                width @ ..=32 if kind == 1 => Encoding::Fixed(width as u32),
+                width @ ..=32 => Encoding::Vbr(width as u32),
+                _ => return Err("an abbreviation has an operand wider than 32 bits"),
+            },
+            3 => Encoding::Array,
+            4 => Encoding::Char6,
+            5 => Encoding::Blob,
+            _ => return Err("an abbreviation has an unknown encoding"),
+        })
+    }
+}
+
+#[inline]
+fn scalar(bits: &mut BitReader, encoding: Encoding) -> u64 {
+    match encoding {
+        Encoding::Literal(value) => value,
+        Encoding::Fixed(width) => bits.fixed(width),
+        Encoding::Vbr(width) => bits.vbr(width),
+        _ => CHAR6[bits.fixed(6) as usize].into(),
+    }
+}

@@ -1,0 +1,129 @@
+//! Which metadata nodes are one node to LLVM, which merges equal nodes that are not `distinct`.
+
+use std::hash::{Hash, Hasher};
+
+use dxlens_base::IdMap;
+
+use crate::*;
+
+/// A module's metadata as it is printed and written.
+#[derive(Clone, Debug)]
+pub struct MergedNodes<'a> {
+    module: &'a Module,
+    representatives: IdMap<NodeId, Option<NodeId>>,
+}
+
+impl<'a> MergedNodes<'a> {
+    pub fn new(module: &'a Module) -> MergedNodes<'a> {
+        let mut merged = MergedNodes { module, representatives: IdMap::filled(module.nodes.len(), None) };
+        let (mut index, mut path) = (HashIndex::default(), Vec::new());
+        for root in module.nodes.ids() {
+            merged.enter(root, &mut path);
+            while let Some((id, operands)) = path.last_mut() {
+                let id = *id;
+                match operands.find_map(|operand| operand.as_node()) {
+                    Some(child) => merged.enter(child, &mut path),
+                    None => {
+                        path.pop();
+                        merged.merge(id, &mut index);
+                    }
+                }
+            }
+        }
+        merged
+    }
+
+    fn enter(&mut self, id: NodeId, path: &mut Vec<(NodeId, std::slice::Iter<'a, Metadata>)>) {
+        if self.representatives[id].is_none() {
+            self.representatives[id] = Some(id);
+            path.push((id, self.module.operands(id).iter()));
+        }
+    }
+
+    fn merge(&mut self, id: NodeId, index: &mut HashIndex) {
+        if self.is_distinct(id) {
+            return;
+        }
+        let mut hasher = rustc_hash::FxHasher::default();
+        self.operands(id).for_each(|operand| operand.hash(&mut hasher));
+        let hash = hash_of(&hasher.finish());
+        let is_equal = |other: NodeId| {
+            self.module[other].kind == self.module[id].kind && self.operands(other).eq(self.operands(id))
+        };
+        match index.find(hash, |other| is_equal(NodeId::from_index(other))) {
+            Some(other) => self.representatives[id] = Some(NodeId::from_index(other)),
+            None => index.insert(hash, id.index()),
+        }
+    }
+
+    /// The node that stands for all that equal this one.
+    #[inline]
+    pub fn node(&self, id: NodeId) -> NodeId {
+        // A node on a cycle can be chosen before it is merged itself, so that takes a second step.
+        let first = self.representatives[id].unwrap_or(id);
+        self.representatives[first].unwrap_or(first)
+    }
+
+    /// An operand with its node merged, or null if it names a removed symbol.
+    #[inline]
+    pub fn operand(&self, operand: Metadata) -> Metadata {
+        match operand {
+            Metadata::Node(id) => Metadata::Node(self.node(id)),
+            Metadata::Value(value) if self.is_removed(value) => Metadata::Null,
+            other => other,
+        }
+    }
+
+    fn is_removed(&self, value: Value) -> bool {
+        self.module.symbol(self.module.constant_base(value)).is_some_and(|symbol| symbol.removed)
+    }
+
+    pub fn operands(&self, id: NodeId) -> impl Iterator<Item = Metadata> + '_ {
+        self.module.operands(id).iter().map(|&operand| self.operand(operand))
+    }
+
+    /// A node that names itself is distinct whether it says so or not.
+    pub fn is_distinct(&self, id: NodeId) -> bool {
+        self.module[id].distinct || self.module.operands(id).contains(&Metadata::Node(id))
+    }
+
+    /// Visits, depth first in LLVM's order, what `root` leads to. `seen` marks the nodes that earlier walks covered.
+    pub fn walk(&self, root: Metadata, seen: &mut IdMap<NodeId, bool>, visit: &mut dyn FnMut(Visit)) {
+        let mut path = smallvec::SmallVec::<[(NodeId, usize); 16]>::new();
+        let mut next = Some(root);
+        loop {
+            match next.map(|operand| self.operand(operand)) {
+                Some(Metadata::Node(id)) if !std::mem::replace(&mut seen[id], true) => {
+                    visit(Visit::Enter(id));
+                    path.push((id, 0));
+                }
+                Some(leaf @ (Metadata::String(_) | Metadata::Value(_))) => visit(Visit::Leaf(leaf)),
+                Some(_) => {}
+                None => path.pop().into_iter().for_each(|(id, _)| visit(Visit::Leave(id))),
+            }
+            let Some((id, step)) = path.last_mut() else { return };
+            next = self.visited_operand(*id, *step);
+            *step += 1;
+        }
+    }
+
+    fn visited_operand(&self, id: NodeId, step: usize) -> Option<Metadata> {
+        let index = match self.module[id].kind {
+            NodeKind::Debug(kind) => match kind.visit_order().get(step) {
+                Some(&index) => index.into(),
+                None => step - kind.visit_order().len() + kind.fields().len(),
+            },
+            _ => step,
+        };
+        self.module.operands(id).get(index).copied()
+    }
+}
+
+/// A step of [`MergedNodes::walk`].
+#[derive(Clone, Copy, Debug)]
+pub enum Visit {
+    Enter(NodeId),
+    Leave(NodeId),
+    /// A string or a value.
+    Leaf(Metadata),
+}
