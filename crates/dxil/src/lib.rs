@@ -8,7 +8,7 @@ mod emit;
 mod explain;
 pub mod frontend;
 pub mod interface;
-mod listing;
+pub mod listing;
 pub mod metadata;
 pub mod parts;
 mod shader;

@@ -1,6 +1,7 @@
 //! The listing that `dxc -dumpbin` prints: comments about the container and the shader, and then the module.
 
 mod buffers;
+mod calls;
 mod parts;
 mod resources;
 mod shader;
@@ -12,6 +13,7 @@ pub(crate) use resources::{CLASS_NAMES, ID_PREFIXES};
 use dxlens_base::{Sink, Span};
 use dxlens_container::rdat::Library;
 use dxlens_container::{Container, FourCc};
+use dxlens_ir::Printer;
 
 use crate::metadata::Subobject;
 use crate::{Programs, Shader};
@@ -42,6 +44,7 @@ fn list(code: &Shader, reflection: &Shader, subobjects: &[Subobject], out: &mut 
         out.push_str(unlinked.text());
         subobjects::list(if subobjects.is_empty() { &code.metadata.subobjects } else { subobjects }, out);
     }
+    Printer::new(&code.module).module(out, &mut calls::Comments::new(&code.module));
 }
 
 /// Writes `text` and then spaces up to `width` bytes.
