@@ -49,11 +49,18 @@ fn describe_call(module: &Module, call: &OpCall, handles: &mut Handles) -> Strin
 fn stages(op: Op) -> String {
     let is_stage = |name: &&Name| name.value <= ShaderKind::Node.0.into() && name.value != ShaderKind::Library.0.into();
     let all = ShaderKind::NAMES.entries.iter().filter(is_stage);
-    let allowed: Vec<_> = all.clone().filter(|name| op.stages() >> name.value & 1 != 0).map(|name| name.label).collect();
+    let allowed: Vec<_> =
+        all.clone().filter(|name| op.stages() >> name.value & 1 != 0).map(|name| name.label).collect();
     if allowed.len() == all.count() { String::new() } else { format!(", in {} shaders", allowed.join(", ")) }
 }
 
-fn describe_argument(module: &Module, op: Op, parameter: &Parameter, value: Value, handles: &mut Handles) -> Option<String> {
+fn describe_argument(
+    module: &Module,
+    op: Op,
+    parameter: &Parameter,
+    value: Value,
+    handles: &mut Handles,
+) -> Option<String> {
     match parameter.ty {
         _ if module.is_undef(value) => Some("unused".to_owned()),
         OperandType::Named("ResourceProperties") => Some(ResourceProperties::read(module, value)?.to_string()),

@@ -4,22 +4,26 @@
 //! It does not judge a module, which is the validator's job, and it does not know how parts are laid out in bytes.
 
 mod analysis;
+mod assemble;
 mod emit;
 mod explain;
 pub mod frontend;
 pub mod interface;
 pub mod listing;
 pub mod metadata;
+mod open;
+pub mod ops;
 pub mod parts;
 mod shader;
-pub mod ops;
 pub mod view_id;
 
 pub use analysis::{Analysis, Needs, ShaderFlags};
+pub use assemble::{Extras, assemble};
 pub use emit::emit;
-pub use metadata::DxilMetadata;
-pub use ops::{OpCall, ResourceProperties};
 pub use explain::{Explanation, explain};
+pub use metadata::DxilMetadata;
+pub use open::open;
+pub use ops::{OpCall, ResourceProperties};
 pub use shader::{Programs, Shader};
 
 /// Every rule that this crate reports.

@@ -23,5 +23,4 @@ impl Shader {
         diagnostics.append(dxlens_bitcode::locate(found, &name.to_string(), offset));
         Some(Shader::new(module))
     }
-
 }

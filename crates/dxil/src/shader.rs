@@ -64,4 +64,3 @@ impl Programs {
         self.reflection.iter().chain(&self.code).find(|shader| shader.is_dxil())
     }
 }
-

@@ -184,7 +184,8 @@ impl<'a> Scan<'a> {
     fn annotated_uav(&mut self, call: &OpCall) -> Option<&'a Resource> {
         let annotation = self.handles.origin(call.argument(1)?).filter(|call| call.op == Op::AnnotateHandle)?;
         let creation = self.handles.origin(annotation.argument(1)?)?;
-        self.declared_uav(&creation).filter(|_| matches!(creation.op, Op::CreateHandleFromBinding | Op::CreateHandleForLib))
+        self.declared_uav(&creation)
+            .filter(|_| matches!(creation.op, Op::CreateHandleFromBinding | Op::CreateHandleForLib))
     }
 
     fn sample(&mut self, call: &OpCall) -> Flags {
@@ -194,7 +195,10 @@ impl<'a> Scan<'a> {
         flags.add_if(Flags::UsesDerivatives, call.op.is_gradient());
         if !matches!(call.op, Op::SampleLevel | Op::SampleCmpLevelZero) {
             let is_clamp = |&clamp: &Value| module.float(clamp).map_or(!module.is_undef(clamp), |lod| lod != 0.0);
-            flags.add_if(Flags::TiledResources, call.arguments.last().is_some_and(is_clamp) && self.validator_at_least(8));
+            flags.add_if(
+                Flags::TiledResources,
+                call.arguments.last().is_some_and(is_clamp) && self.validator_at_least(8),
+            );
             // In DXC the last such call decides, and its validator demands the same answer.
             self.needs.flags = self.needs.flags.without(Flags::SampleCmpGradientOrBias);
             flags.add_if(Flags::SampleCmpGradientOrBias, matches!(call.op, Op::SampleCmpGrad | Op::SampleCmpBias));

@@ -34,7 +34,11 @@ impl Needs {
     }
 
     fn merged(self, other: Needs) -> Needs {
-        Needs { flags: self.flags | other.flags, minor: self.minor.max(other.minor), stages: self.stages & other.stages }
+        Needs {
+            flags: self.flags | other.flags,
+            minor: self.minor.max(other.minor),
+            stages: self.stages & other.stages,
+        }
     }
 }
 
@@ -174,7 +178,10 @@ fn module_flags(mut flags: ShaderFlags, metadata: &DxilMetadata) -> ShaderFlags 
     use ShaderKind as Kind;
     let stage = metadata.model.kind;
     let in_mesh_stage = matches!(stage, Kind::Mesh | Kind::Amplification);
-    flags.add_if(ShaderFlags::DerivativesInMeshAndAmpShaders, in_mesh_stage && flags.contains(ShaderFlags::UsesDerivatives));
+    flags.add_if(
+        ShaderFlags::DerivativesInMeshAndAmpShaders,
+        in_mesh_stage && flags.contains(ShaderFlags::UsesDerivatives),
+    );
     let uavs = metadata.resources.of(ResourceClass::UAV);
     let slots: u64 = uavs.iter().map(|uav| u64::from(uav.range_size)).sum();
     flags.add_if(ShaderFlags::Max64UAVs, if metadata.validator_at_least(6) { slots > 8 } else { uavs.len() > 8 });
@@ -185,6 +192,9 @@ fn module_flags(mut flags: ShaderFlags, metadata: &DxilMetadata) -> ShaderFlags 
     flags.add_if(ShaderFlags::UAVsAtEveryStage, slots > 0 && is_other_stage);
     flags.add_if(ShaderFlags::ROVs, uavs.iter().any(|uav| uav.rasterizer_ordered));
     let is_buffer = |kind| matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
-    flags.add_if(ShaderFlags::RawAndStructuredBuffers, metadata.resources.iter().any(|resource| is_buffer(resource.kind)));
+    flags.add_if(
+        ShaderFlags::RawAndStructuredBuffers,
+        metadata.resources.iter().any(|resource| is_buffer(resource.kind)),
+    );
     flags.without(ShaderFlags::UsesDerivatives | ShaderFlags::RequiresGroup)
 }

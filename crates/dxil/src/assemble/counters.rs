@@ -48,20 +48,27 @@ pub fn count(module: &Module) -> Vec<(String, u32)> {
             tally.counts[counter] += calls;
         }
     }
-    NAMES.iter().zip(tally.counts).filter(|(_, count)| *count != 0).map(|(&name, count)| (name.to_owned(), count)).collect()
+    NAMES
+        .iter()
+        .zip(tally.counts)
+        .filter(|(_, count)| *count != 0)
+        .map(|(&name, count)| (name.to_owned(), count))
+        .collect()
 }
 
 fn global_array(module: &Module, global: &Global) -> Option<Counter> {
     let symbol = &global.symbol;
     let is_static = symbol.space == 0 && !global.constant && symbol.linkage == Linkage::Internal;
-    let counter = if symbol.space == GROUP_SHARED_SPACE { Some(SHARED_ARRAYS) } else { is_static.then_some(STATIC_ARRAYS) };
+    let counter =
+        if symbol.space == GROUP_SHARED_SPACE { Some(SHARED_ARRAYS) } else { is_static.then_some(STATIC_ARRAYS) };
     counter.filter(|_| matches!(module[symbol.value_type], Type::Array { .. }))
 }
 
 impl Tally<'_> {
     fn add_array(&mut self, counter: Option<Counter>, ty: TypeId) {
         if let Some(counter) = counter {
-            self.counts[counter] = self.counts[counter].wrapping_add(self.layout.size(self.module, ty).unwrap_or(0) as u32);
+            self.counts[counter] =
+                self.counts[counter].wrapping_add(self.layout.size(self.module, ty).unwrap_or(0) as u32);
         }
     }
 

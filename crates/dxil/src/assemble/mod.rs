@@ -91,4 +91,3 @@ fn reflection(stripped: &Module, shader: &Shader, extras: &Extras) -> Module {
     write_counters(&mut module, &counters::count(stripped));
     module
 }
-

@@ -1,6 +1,6 @@
 //! Takes debug information out of a module.
 
-use dxlens_ir::{Module, NodeId, Value};
+use dxlens_ir::{Module, NodeId};
 
 const VERSION_FLAGS: [&str; 2] = ["Debug Info Version", "Dwarf Version"];
 
@@ -17,19 +17,10 @@ pub fn has_debug_version(module: &Module) -> bool {
 }
 
 pub fn debug_info(module: &mut Module) {
-    let intrinsics = ["llvm.dbg.declare", "llvm.dbg.value"].map(|name| module.find_function(name));
-    for function in module.function_ids() {
-        let body = &mut module[function].body;
-        let is_kept = |id| body.callee(id).is_none_or(|callee| !intrinsics.contains(&Some(callee)));
-        let kept: Vec<bool> = body.instructions.ids().map(is_kept).collect();
-        body.retain(&mut |id| kept[id.index()]);
-        body.instructions.values_mut().iter_mut().for_each(|instruction| instruction.location = None);
-    }
-    intrinsics.into_iter().flatten().for_each(|intrinsic| module.remove(Value::Function(intrinsic)));
-
+    module.strip_debug_info();
     let mut flags = module.named_nodes("llvm.module.flags").to_vec();
     flags.retain(|&flag| !VERSION_FLAGS.contains(&flag_name(module, flag)));
-    let dropped = ["llvm.dbg.", "dx.source.", "dx.binding.table", "llvm.module.flags"];
+    let dropped = ["dx.source.", "dx.binding.table", "llvm.module.flags"];
     module.retain_named_metadata(&|name| !dropped.iter().any(|start| name.starts_with(start)));
     if !flags.is_empty() {
         module.set_named_metadata("llvm.module.flags", &flags);

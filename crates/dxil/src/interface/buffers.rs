@@ -29,7 +29,9 @@ pub fn kind_of(resource: ResourceKind) -> Option<BufferKind> {
 /// Whether a buffer's one member stands for its whole content.
 pub fn is_template(buffer: &Buffer) -> bool {
     match &buffer.members[..] {
-        [only] if buffer.kind != BufferKind::Structured => only.name == buffer.name && matches!(only.ty, Type::Struct(_)),
+        [only] if buffer.kind != BufferKind::Structured => {
+            only.name == buffer.name && matches!(only.ty, Type::Struct(_))
+        }
         members => members.len() == 1,
     }
 }
@@ -85,7 +87,8 @@ impl Converter<'_> {
         let fields = self.metadata.annotations.of_struct(ty).map_or(&[][..], |annotation| &annotation.fields);
         let mut members = Vec::new();
         for ((&field_type, field), index) in self.module.fields(ty).iter().zip(fields).zip(0..) {
-            let offset = if self.is_dense { self.layout.offset(self.module, ty, index) } else { field.offset.map(u64::from) };
+            let offset =
+                if self.is_dense { self.layout.offset(self.module, ty, index) } else { field.offset.map(u64::from) };
             let whole = self.member(field_type, field, offset);
             let mut first = 0u32;
             for bits in &field.bit_fields {
@@ -120,7 +123,9 @@ impl Converter<'_> {
         }
         let Some(scalar) = self.scalar(field) else { return Type::Unknown(ir::type_name(module, ty).into()) };
         match (field.matrix, module[ty].vector_len().unwrap_or(field.vector_size)) {
-            (Some(matrix), _) => Type::matrix(scalar, matrix.rows, matrix.columns, matrix.order == MatrixOrder::RowMajor),
+            (Some(matrix), _) => {
+                Type::matrix(scalar, matrix.rows, matrix.columns, matrix.order == MatrixOrder::RowMajor)
+            }
             (None, 0) => Type::Scalar(scalar),
             (None, len) => Type::Vector(scalar, len),
         }
@@ -132,7 +137,8 @@ impl Converter<'_> {
         }
         let name = hlsl_name(self.module.struct_name(ty).unwrap_or_default());
         let span = self.module[ty].as_struct().map_or(Span::NONE, |structure| self.span(structure.span));
-        let converted = if is_object(&name) { Type::Object(name.into()) } else { Type::structure(name, span, self.members(ty)) };
+        let converted =
+            if is_object(&name) { Type::Object(name.into()) } else { Type::structure(name, span, self.members(ty)) };
         self.structs[usize::from(self.is_dense)][ty].insert(converted).clone()
     }
 }
@@ -146,7 +152,9 @@ fn is_own_array(module: &Module, mut ty: TypeId, field: &FieldAnnotation) -> boo
     };
     let mut scalars = 1u64;
     for _ in 0..if vectors == 1 { 1 } else { 2 } {
-        if let (Some(count), Some(element), None) = (module[ty].element_count(), module[ty].element(0), module[ty].as_struct()) {
+        if let (Some(count), Some(element), None) =
+            (module[ty].element_count(), module[ty].element(0), module[ty].as_struct())
+        {
             (scalars, ty) = (scalars.saturating_mul(count), element);
         }
     }

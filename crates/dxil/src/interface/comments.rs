@@ -28,7 +28,9 @@ pub fn complete(interface: &mut Interface, listing: &str) {
     }
     let mut definitions = definitions(section("Buffer Definitions:"), interface.native_16bit);
     let resources = interface.resources.iter().filter(|resource| kind_of(resource.kind).is_some());
-    for (buffer, resource) in interface.buffers.iter_mut().zip(resources).filter(|(buffer, _)| buffer.members.is_empty()) {
+    for (buffer, resource) in
+        interface.buffers.iter_mut().zip(resources).filter(|(buffer, _)| buffer.members.is_empty())
+    {
         buffer.name.clone_from(&resource.name);
         let is_structured = buffer.kind == BufferKind::Structured;
         if let Some((span, content)) = definitions.remove(&(is_structured, buffer.name.clone())) {
@@ -62,7 +64,8 @@ fn binding_row(row: &str) -> Option<((u32, u32), &str)> {
     let mut words = row.split_whitespace();
     let name = words.next()?;
     let id = |word: &str| {
-        let (class, rest) = (0..).zip(ID_PREFIXES).find_map(|(class, prefix)| Some((class, word.strip_prefix(prefix)?)))?;
+        let (class, rest) =
+            (0..).zip(ID_PREFIXES).find_map(|(class, prefix)| Some((class, word.strip_prefix(prefix)?)))?;
         Some((class, rest.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()?))
     };
     // In a row without a name, the first word is the class.
@@ -78,7 +81,9 @@ fn definitions<'a>(lines: &[Line<'a>], native_16bit: bool) -> FxHashMap<(bool, S
     let mut open: Vec<(Line<'a>, Vec<Member>)> = Vec::new();
     for &line in lines.iter().take_while(|line| line.text != "Resource Bindings:") {
         let headings = [("cbuffer ", false), ("tbuffer ", false), ("Resource bind info for ", true)];
-        if let Some(key) = headings.iter().find_map(|&(start, kind)| Some((kind, line.text.strip_prefix(start)?.to_owned()))) {
+        if let Some(key) =
+            headings.iter().find_map(|&(start, kind)| Some((kind, line.text.strip_prefix(start)?.to_owned())))
+        {
             heading = Some((key, line.span));
             open.clear();
         } else if let Some(name) = line.text.strip_prefix("struct ") {

@@ -6,7 +6,9 @@ mod names;
 
 use dxlens_base::{Diagnostics, Place, Span};
 use dxlens_container::{Container, root_signature};
-use dxlens_reflect::{self as reflect, Assignment, Binding, Count, Entry, Interface, NamedRootSignature, SignatureElement};
+use dxlens_reflect::{
+    self as reflect, Assignment, Binding, Count, Entry, Interface, NamedRootSignature, SignatureElement,
+};
 use dxlens_spec::{ComponentType, ResourceClass, ResourceKind, ShaderKind, SignatureKind};
 
 use crate::metadata::{Blob, DxilMetadata, EntryPoint, Resource, SubobjectKind, unmangled};
@@ -162,9 +164,10 @@ fn resource(shader: &Shader, record: &Resource, span: Span) -> reflect::Resource
         id: Some(record.id),
         kind,
         binding,
-        binding_span: record.node.filter(|_| !span.is_none()).map_or(span, |node| {
-            module.operand_span(node, 3).to(module.operand_span(node, 5))
-        }),
+        binding_span: record
+            .node
+            .filter(|_| !span.is_none())
+            .map_or(span, |node| module.operand_span(node, 3).to(module.operand_span(node, 5))),
         assignment: if binding.register.is_some() { Assignment::Explicit } else { Assignment::Unassigned },
         element_type: Some(record.element_type).filter(|&ty| kind.is_typed() && ty != ComponentType::Invalid),
         element_count: element_count.filter(|&count| count != 0),

@@ -33,7 +33,8 @@ pub fn component_from_name(text: &str) -> Option<(ComponentType, &str)> {
 }
 
 fn is_shape(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_digit()) && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'x')
+    text.starts_with(|first: char| first.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'x')
 }
 
 pub fn definitions(shader: &Shader, out: &mut Sink<Span>) {
@@ -44,7 +45,9 @@ pub fn definitions(shader: &Shader, out: &mut Sink<Span>) {
     for resource in metadata.resources.iter() {
         let start = lister.out.offset();
         match (resource.class, resource.kind) {
-            (ResourceClass::CBuffer, _) | (ResourceClass::SRV, ResourceKind::TBuffer) => lister.constant_buffer(resource),
+            (ResourceClass::CBuffer, _) | (ResourceClass::SRV, ResourceKind::TBuffer) => {
+                lister.constant_buffer(resource)
+            }
             (_, ResourceKind::StructuredBuffer) => lister.structured_buffer(resource),
             _ => continue,
         }
@@ -142,7 +145,12 @@ impl Lister<'_> {
                 false => field.offset.unwrap_or(u32::MAX),
             };
             let start = self.out.offset();
-            self.field(field_type, field, &field.name, Place { offset: place.offset.wrapping_add(offset), indent, size: 0 });
+            self.field(
+                field_type,
+                field,
+                &field.name,
+                Place { offset: place.offset.wrapping_add(offset), indent, size: 0 },
+            );
             self.out.link(start, field.span);
         }
         self.start_line(place.indent);

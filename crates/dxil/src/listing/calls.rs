@@ -52,11 +52,14 @@ impl<'a> Comments<'a> {
 
     fn variable(&self, body: &Body, id: InstId, out: &mut Sink<Span>) -> Option<()> {
         let module = self.module;
-        let &[.., Value::Metadata(variable), Value::Metadata(expression)] = body.call_arguments(id) else { return None };
+        let &[.., Value::Metadata(variable), Value::Metadata(expression)] = body.call_arguments(id) else {
+            return None;
+        };
         let (variable, expression) = (body[variable].as_node()?, body[expression].as_node()?);
         let name = |node| module.md_str(module.field(node, "name")).unwrap_or_default();
         write!(out, " ; var:\"{}\" {}", name(variable), ir::expression_text(module, expression));
-        let mut scopes = std::iter::successors(Some(variable), |&node| module.field(node, "scope").as_node()).take(MAX_SCOPES);
+        let mut scopes =
+            std::iter::successors(Some(variable), |&node| module.field(node, "scope").as_node()).take(MAX_SCOPES);
         let function = scopes.find(|&scope| module[scope].kind == NodeKind::Debug(DebugKind::Subprogram))?;
         write!(out, " func:\"{}\"", name(function));
         Some(())
@@ -74,7 +77,8 @@ impl<'a> Comments<'a> {
         }
         out.push_str(comment);
         if let (Op::AnnotateHandle, Some(&words)) = (op, arguments.get(2).filter(|words| words.is_constant())) {
-            let describe = || format!("  resource: {}", ResourceProperties::read(self.module, words).unwrap_or_default());
+            let describe =
+                || format!("  resource: {}", ResourceProperties::read(self.module, words).unwrap_or_default());
             out.push_str(self.by_properties.entry(words).or_insert_with(describe));
         }
     }

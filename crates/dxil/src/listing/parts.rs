@@ -16,7 +16,10 @@ const FIRST_OPTIONAL_FEATURE: u64 = 1 << 40;
 
 /// The system values from 0 on, from 23 on and from 64 on.
 const SYSTEM_VALUES: [(u32, &str); 3] = [
-    (0, "NONE POS CLIPDST CULLDST RTINDEX VPINDEX VERTID PRIMID INSTID FFACE SAMPLE QUADEDGE QUADINT TRIEDGE TRIINT LINEDET LINEDEN"),
+    (
+        0,
+        "NONE POS CLIPDST CULLDST RTINDEX VPINDEX VERTID PRIMID INSTID FFACE SAMPLE QUADEDGE QUADINT TRIEDGE TRIINT LINEDET LINEDEN",
+    ),
     (23, "BARYCEN SHDINGRATE CULLPRIM"),
     (64, "TARGET DEPTH COVERAGE DEPTHGE DEPTHLE STENCILREF INNERCOV"),
 ];
@@ -35,9 +38,17 @@ const SPECIAL_REGISTERS: [(&str, &str); 5] = [
 pub fn describe(container: &Container, out: &mut Sink<Span>) {
     let data = |name| container.part(name).map(|part| part.data);
     if let Some(Ok(FeatureInfo(flags @ 1..))) = data(FourCc::SFI0).map(FeatureInfo::read) {
-        features(FeatureFlags(flags % FIRST_OPTIONAL_FEATURE), ";\n; Note: shader requires additional functionality:", out);
+        features(
+            FeatureFlags(flags % FIRST_OPTIONAL_FEATURE),
+            ";\n; Note: shader requires additional functionality:",
+            out,
+        );
         if flags >= FIRST_OPTIONAL_FEATURE {
-            features(FeatureFlags(flags & !(FIRST_OPTIONAL_FEATURE - 1)), "; Note: shader has optional feature flags set:", out);
+            features(
+                FeatureFlags(flags & !(FIRST_OPTIONAL_FEATURE - 1)),
+                "; Note: shader has optional feature flags set:",
+                out,
+            );
         }
     }
     for (name, title) in [(FourCc::ISG1, "Input"), (FourCc::OSG1, "Output"), (FourCc::PSG1, "Patch Constant")] {
@@ -88,8 +99,10 @@ fn signature_row(name: &str, row: &Row, used: u32, out: &mut Sink<Span>) {
         "xyzw".chars().zip(0..).map(|(letter, bit)| if mask >> bit & 1 != 0 { letter } else { ' ' }).collect()
     };
     let word = |words: &'static str, index: u32| words.split(' ').nth(index as usize);
-    let system_value = SYSTEM_VALUES.iter().find_map(|&(first, words)| word(words, row.system_value.checked_sub(first)?));
-    let (system_value, format) = (system_value.unwrap_or("NONE"), word(FORMATS, row.component_type).unwrap_or("unknown"));
+    let system_value =
+        SYSTEM_VALUES.iter().find_map(|&(first, words)| word(words, row.system_value.checked_sub(first)?));
+    let (system_value, format) =
+        (system_value.unwrap_or("NONE"), word(FORMATS, row.component_type).unwrap_or("unknown"));
     let (place, used) = if row.register == u32::MAX {
         let special = SPECIAL_REGISTERS.iter().find(|special| special.0.eq_ignore_ascii_case(name));
         let other = if row.system_value == PRIMITIVE_ID { "   primID" } else { "  special" };
@@ -151,7 +164,9 @@ fn settings(info: &RuntimeInfo, version: u32) -> Vec<(&'static str, String)> {
     match ShaderKind(info.stage) {
         ShaderKind::Vertex => vec![position],
         ShaderKind::Domain => vec![input_points, position],
-        ShaderKind::Pixel => vec![("DepthOutput", flag(info.depth_output)), ("SampleFrequency", flag(info.sample_frequency))],
+        ShaderKind::Pixel => {
+            vec![("DepthOutput", flag(info.depth_output)), ("SampleFrequency", flag(info.sample_frequency))]
+        }
         ShaderKind::Hull => vec![
             input_points,
             ("OutputControlPointCount", info.output_control_points.to_string()),

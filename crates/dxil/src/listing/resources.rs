@@ -27,7 +27,8 @@ pub fn bindings(resources: &Resources, out: &mut Sink<Span>) {
         let id = format!("{}{}", ID_PREFIXES[class], resource.id);
         let space = if resource.space == 0 { String::new() } else { format!(",space{}", resource.space) };
         let register = format!("{}{}{space}", REGISTER_PREFIXES[class], resource.lower_bound);
-        let count = if resource.range_size == u32::MAX { "unbounded".to_owned() } else { resource.range_size.to_string() };
+        let count =
+            if resource.range_size == u32::MAX { "unbounded".to_owned() } else { resource.range_size.to_string() };
         out.push_str("; ");
         left(out, &resource.name, 31);
         writeln!(out, "{:>10}{format:>8}{dimension:>12}{id:>8}{register:>15}{count:>6}", CLASS_NAMES[class]);
@@ -49,7 +50,9 @@ fn shape(resource: &Resource) -> (&'static str, String) {
     match resource.kind {
         ResourceKind::RawBuffer => ("byte", access.to_owned()),
         ResourceKind::StructuredBuffer => ("struct", access.to_owned()),
-        kind if kind.is_multisampled() && resource.sample_count != 0 => (format, format!("{dimension}{}", resource.sample_count)),
+        kind if kind.is_multisampled() && resource.sample_count != 0 => {
+            (format, format!("{dimension}{}", resource.sample_count))
+        }
         _ => (format, dimension.to_owned()),
     }
 }

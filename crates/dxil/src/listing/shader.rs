@@ -24,7 +24,8 @@ pub fn signatures(metadata: &DxilMetadata, out: &mut Sink<Span>) {
             let start = out.offset();
             out.push_str("; ");
             left(out, element.display_name(), 20);
-            let (index, mode) = (element.indices.first().unwrap_or(&0), element.interpolation.label().unwrap_or("invalid"));
+            let (index, mode) =
+                (element.indices.first().unwrap_or(&0), element.interpolation.label().unwrap_or("invalid"));
             writeln!(out, " {index:>5} {mode:>22}   {:>4}", mask_letters(element.dynamic_mask as u8));
             out.link(start, element.span);
         }

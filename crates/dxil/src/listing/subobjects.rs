@@ -47,7 +47,12 @@ pub fn list(subobjects: &[Subobject], out: &mut Sink<Span>) {
     }
     out.push_str(";\n; Subobjects:\n;\n");
     for Subobject { name, kind } in subobjects {
-        writeln!(out, ";  {} {name} = {{ {} }};", subobject_number(kind).name().unwrap_or("<invalid kind>"), contents(kind));
+        writeln!(
+            out,
+            ";  {} {name} = {{ {} }};",
+            subobject_number(kind).name().unwrap_or("<invalid kind>"),
+            contents(kind)
+        );
     }
     out.push_str(";\n");
 }
@@ -65,7 +70,9 @@ fn contents(kind: &SubobjectKind) -> String {
         SubobjectKind::ShaderConfig { max_payload_size, max_attribute_size } => {
             format!("MaxPayloadSizeInBytes = {max_payload_size}, MaxAttributeSizeInBytes = {max_attribute_size}")
         }
-        SubobjectKind::PipelineConfig { max_recursion_depth } => format!("MaxTraceRecursionDepth = {max_recursion_depth}"),
+        SubobjectKind::PipelineConfig { max_recursion_depth } => {
+            format!("MaxTraceRecursionDepth = {max_recursion_depth}")
+        }
         SubobjectKind::PipelineConfig1 { max_recursion_depth, flags } => {
             format!("MaxTraceRecursionDepth = {max_recursion_depth}, Flags = {}", PIPELINE.spell(*flags))
         }

@@ -69,7 +69,11 @@ pub struct Resource {
 impl Resource {
     /// The last register. It wraps around as DXC's does.
     pub fn upper_bound(&self) -> u32 {
-        if self.range_size == u32::MAX { u32::MAX } else { self.lower_bound.wrapping_add(self.range_size).wrapping_sub(1) }
+        if self.range_size == u32::MAX {
+            u32::MAX
+        } else {
+            self.lower_bound.wrapping_add(self.range_size).wrapping_sub(1)
+        }
     }
 
     /// The declared type less its arrays: a cbuffer's struct, or a class such as `Texture2D<float4>`.

@@ -84,7 +84,8 @@ impl Wanted {
     fn new(module: &Module, place: OperandType, overloads: &[TypeId], native_16bit: bool) -> Wanted {
         let overload = place.overload_index().and_then(|index| overloads.get(index).copied()).unwrap_or_default();
         let int = |bits| SCALARS[3..].iter().map(|scalar| scalar.0).find(|&ty| module[ty].bits() == Some(bits));
-        let named = |prefix, suffix, fields| Wanted::Named(format!("{prefix}{}{suffix}", mangle(module, overload)), fields);
+        let named =
+            |prefix, suffix, fields| Wanted::Named(format!("{prefix}{}{suffix}", mangle(module, overload)), fields);
         match (place, module[overload].vector_len()) {
             (OperandType::Void | OperandType::Unknown, _) => Wanted::Existing(TypeId::VOID),
             (OperandType::Half, _) => Wanted::Existing(TypeId::HALF),
@@ -162,7 +163,13 @@ pub fn named_type(module: &mut Module, name: &'static str) -> TypeId {
 }
 
 /// Whether `function_type` is the one that [`declare`] would give the function.
-pub fn has_function_type(module: &Module, op: Op, overloads: &[TypeId], native_16bit: bool, function_type: TypeId) -> bool {
+pub fn has_function_type(
+    module: &Module,
+    op: Op,
+    overloads: &[TypeId],
+    native_16bit: bool,
+    function_type: TypeId,
+) -> bool {
     let wanted = signature(module, op, overloads, native_16bit);
     module[function_type].as_function().is_some_and(|function| {
         let types = [&function.result].into_iter().chain(&function.parameters);

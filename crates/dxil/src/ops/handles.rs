@@ -88,7 +88,8 @@ impl<'a> Handles<'a> {
                 self.index.resources.of(ResourceClass(module.int(source)? as u32)).get(usize::try_from(id).ok()?)
             }
             Op::CreateHandleFromBinding => {
-                let binding = [0, 1, 2, 3].map(|field| module.int_element(source, field).map_or(u32::MAX, |v| v as u32));
+                let binding =
+                    [0, 1, 2, 3].map(|field| module.int_element(source, field).map_or(u32::MAX, |v| v as u32));
                 self.index.by_binding.get(&binding).copied()
             }
             Op::CreateHandleForLib => {

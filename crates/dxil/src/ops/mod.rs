@@ -35,7 +35,8 @@ impl<'a> OpCall<'a> {
     /// The call that `inst` is, if it is one.
     #[inline]
     pub fn at(module: &Module, body: &'a Body, inst: InstId) -> Option<OpCall<'a>> {
-        let (ir::Op::Call(_), [Value::Function(function), arguments @ ..]) = (body[inst].op, body.operands(inst)) else {
+        let (ir::Op::Call(_), [Value::Function(function), arguments @ ..]) = (body[inst].op, body.operands(inst))
+        else {
             return None;
         };
         let op = Op::from_number(u32::try_from(module.int(*arguments.first()?)?).ok()?)?;

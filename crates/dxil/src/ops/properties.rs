@@ -134,7 +134,8 @@ impl fmt::Display for ResourceProperties {
             ResourceKind::CBuffer | ResourceKind::RTAccelerationStructure => return kind.fmt(f),
             ResourceKind::TBuffer if !self.is_uav() => return kind.fmt(f),
             _ if kind.is_feedback() => {
-                let feedback = SamplerFeedbackType(self.0[1] & 0xFF).name().unwrap_or("<invalid sampler feedback type>");
+                let feedback =
+                    SamplerFeedbackType(self.0[1] & 0xFF).name().unwrap_or("<invalid sampler feedback type>");
                 return write!(f, "{kind}<{feedback}>");
             }
             ResourceKind::RawBuffer | ResourceKind::StructuredBuffer => {}

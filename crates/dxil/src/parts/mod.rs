@@ -69,7 +69,7 @@ pub(crate) fn pair(version: Version) -> (u32, u32) {
 fn signature_part(metadata: &DxilMetadata, entry: &EntryPoint, kind: SignatureKind, links: &mut Links) -> Vec<u8> {
     let options = signature::Options {
         point: SigPoint::of(metadata.model.kind, kind),
-        
+
         validator: metadata.validator(),
         domain: entry.tessellation.domain,
         native_16bit: metadata.native_16bit(),

@@ -4,7 +4,7 @@ use dxlens_base::{BitRange, Links};
 use dxlens_container::psv::{self, Packing, Places, Psv, RuntimeInfo};
 use dxlens_container::{FourCc, signature};
 use dxlens_ir::{DataLayout, Module};
-use dxlens_spec::{ ResourceClass, ResourceKind, SemanticKind, ShaderKind, SignatureKind};
+use dxlens_spec::{ResourceClass, ResourceKind, SemanticKind, ShaderKind, SignatureKind};
 
 use super::{Part, pair, uses};
 use crate::metadata::{DxilMetadata, Element, EntryPoint, Resource};
@@ -13,7 +13,8 @@ use crate::{Analysis, ShaderFlags};
 
 pub fn part(module: &Module, metadata: &DxilMetadata, analysis: &Analysis, entry: &EntryPoint, links: &Links) -> Part {
     let layout = DataLayout::new(&module.data_layout);
-    let shared_bytes = module.globals().map(|(id, _)| uses::shared_bytes(module, &layout, id)).fold(0, u32::wrapping_add);
+    let shared_bytes =
+        module.globals().map(|(id, _)| uses::shared_bytes(module, &layout, id)).fold(0, u32::wrapping_add);
     let element = |element| self::element(element, metadata);
     let mut psv = Psv {
         version: Psv::version_for(pair(metadata.validator())),
@@ -36,7 +37,10 @@ fn link_records(part: &mut Part, metadata: &DxilMetadata, entry: &EntryPoint) {
     let Ok(places) = Places::read(&part.bytes, Some(entry.stage.0)) else { return };
     let resources: Vec<_> = metadata.resources.iter().map(|resource| resource.span).collect();
     let elements: Vec<_> = entry.signatures.iter().flatten().map(|element| element.span).collect();
-    let lists = [(places.info_size + 12, places.resource_stride, resources), (places.indices.end + 4, places.element_stride, elements)];
+    let lists = [
+        (places.info_size + 12, places.resource_stride, resources),
+        (places.indices.end + 4, places.element_stride, elements),
+    ];
     for (start, stride, spans) in lists {
         let Some(stride) = stride else { continue };
         for (index, span) in spans.into_iter().enumerate() {

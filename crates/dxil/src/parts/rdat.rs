@@ -36,7 +36,9 @@ pub fn library(module: &Module, metadata: &DxilMetadata, analysis: &Analysis, su
         let mut function = Function {
             name: name(id),
             unmangled_name: unmangled(module.function_name(id)).to_owned(),
-            resources: sorted(symbols.filter_map(|symbol| symbol.as_global()).flat_map(|id| &places[id]).copied().collect()),
+            resources: sorted(
+                symbols.filter_map(|symbol| symbol.as_global()).flat_map(|id| &places[id]).copied().collect(),
+            ),
             dependencies: imports.map(name).collect(),
             kind: ShaderKind::Library.0,
             features: needs.flags.features().0,

@@ -32,13 +32,15 @@ impl<'a> Uses<'a> {
         let mut symbols: IdMap<FunctionId, Vec<Value>> = IdMap::default();
         for (id, function) in module.functions() {
             let operands = function.body.insts().flat_map(|inst| function.body.operands(inst)).copied();
-            symbols[id] = reach(operands.filter(|&value| leads_to_symbol(&holds_symbol, value)).collect(), &|value| {
-                match value {
-                    Value::Const(id) if holds_symbol[id] => module[id].kind.operands(),
-                    Value::Global(id) => module[id].initializer.as_slice(),
-                    _ => &[],
-                }
-            });
+            symbols[id] =
+                reach(
+                    operands.filter(|&value| leads_to_symbol(&holds_symbol, value)).collect(),
+                    &|value| match value {
+                        Value::Const(id) if holds_symbol[id] => module[id].kind.operands(),
+                        Value::Global(id) => module[id].initializer.as_slice(),
+                        _ => &[],
+                    },
+                );
         }
         let has_shared_memory = module.globals().any(|(_, global)| global.symbol.space == GROUP_SHARED_SPACE);
         Uses { module, layout: DataLayout::new(&module.data_layout), symbols, has_shared_memory }

@@ -157,7 +157,8 @@ impl<'a> Graph<'a> {
         let mut changed: Vec<_> = (0..sources.len()).filter(|&vertex| sources[vertex] != Sources::default()).collect();
         while let Some(vertex) = changed.pop() {
             let from = sources[vertex];
-            changed.extend(self.users[vertex].iter().map(|&user| user as usize).filter(|&user| sources[user].add(from)));
+            changed
+                .extend(self.users[vertex].iter().map(|&user| user as usize).filter(|&user| sources[user].add(from)));
         }
     }
 }

@@ -23,7 +23,10 @@ fn an_unchanged_listing_gives_dxcs_parts_in_dxcs_order() {
     let own = [FourCc::DXIL, FourCc::ILDB, FourCc::STAT, FourCc::HASH, FourCc::ILDN];
     for fixture in ALL {
         let (ours, _) = reassembled(fixture, fixture.listing);
-        assert_eq!(Container::read(&ours).parts.iter().map(|part| part.name).collect::<Vec<_>>(), names(fixture.container));
+        assert_eq!(
+            Container::read(&ours).parts.iter().map(|part| part.name).collect::<Vec<_>>(),
+            names(fixture.container)
+        );
         for name in names(fixture.container).into_iter().filter(|name| !own.contains(name)) {
             assert_eq!(part(&ours, name), part(fixture.container, name), "{name}");
         }
@@ -76,7 +79,11 @@ fn private_data_stays_last_and_a_change_of_kind_names_its_losses() {
 fn a_root_signature_in_metadata_moves_to_its_part() {
     let root_signature = part(PIXEL.container, FourCc::RTS0).unwrap();
     let escaped: String = root_signature.iter().map(|byte| format!("\\{byte:02X}")).collect();
-    let text = format!("{}!dx.rootSignature = !{{!90}}\n!90 = !{{[{} x i8] c\"{escaped}\"}}", PIXEL.listing, root_signature.len());
+    let text = format!(
+        "{}!dx.rootSignature = !{{!90}}\n!90 = !{{[{} x i8] c\"{escaped}\"}}",
+        PIXEL.listing,
+        root_signature.len()
+    );
     let bytes = assemble(&parse(&text), &Extras::default(), &mut Links::default());
     assert_eq!(part(&bytes, FourCc::RTS0), Some(root_signature));
     assert!(!list(&bytes).contains("dx.rootSignature"));

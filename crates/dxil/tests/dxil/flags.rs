@@ -23,7 +23,8 @@ fn needs(validator: u32, instruction: &str) -> (Needs, Needs) {
          !0 = !{{i32 1, i32 3}} !1 = !{{i32 1, i32 {validator}}} !2 = !{{!\"lib\", i32 6, i32 3}}
          !3 = !{{null, !\"\", null, null, null}}"
     ));
-    let [inner, outer] = ["inner", "outer"].map(|name| shader.analysis().total[shader.module.find_function(name).unwrap()]);
+    let [inner, outer] =
+        ["inner", "outer"].map(|name| shader.analysis().total[shader.module.find_function(name).unwrap()]);
     (inner, outer)
 }
 

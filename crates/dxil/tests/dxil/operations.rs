@@ -40,7 +40,8 @@ fn handles_lead_to_records_that_give_their_annotations() {
     let (body, index) = (&module[module.find_function("main").unwrap()].body, ResourceIndex::new(&metadata.resources));
     let mut handles = Handles::new(module, body, &index);
     let calls = body.insts().filter_map(|id| OpCall::at(module, body, id));
-    let annotated: Vec<_> = calls.filter(|call| call.op == Op::AnnotateHandle).map(|call| Value::Inst(call.inst)).collect();
+    let annotated: Vec<_> =
+        calls.filter(|call| call.op == Op::AnnotateHandle).map(|call| Value::Inst(call.inst)).collect();
     assert!(annotated.len() >= 4);
     for handle in annotated {
         let (stated, resource) = (handles.properties(handle).unwrap(), handles.resource(handle).unwrap());

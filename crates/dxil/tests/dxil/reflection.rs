@@ -39,7 +39,10 @@ fn a_container_has_layouts_bindings_signatures_and_its_root_signature() {
 fn a_library_has_its_functions_by_their_names_in_hlsl() {
     let interface = reflect(LIBRARY.container);
     assert_eq!(interface.entries.iter().map(|entry| &entry.name[..]).collect::<Vec<_>>(), ["hit", "spread"]);
-    assert_eq!(interface.named_root_signatures.iter().map(|named| &named.name[..]).collect::<Vec<_>>(), ["shared_root"]);
+    assert_eq!(
+        interface.named_root_signatures.iter().map(|named| &named.name[..]).collect::<Vec<_>>(),
+        ["shared_root"]
+    );
     assert_eq!(reflect(HULL.container).validator_version, Some(Version::new(1, 4)));
 }
 

@@ -24,8 +24,11 @@ fn run_all(text: &str) {
 
 /// The fixtures' listings, and their modules for reflection, which have the annotations.
 fn texts() -> Vec<String> {
-    let reflection = |fixture: Fixture| open(&Container::read(fixture.container), &mut Diagnostics::default()).reflection;
-    ALL.into_iter().flat_map(|fixture| [fixture.listing.to_owned(), dxlens_ir::print(&reflection(fixture).unwrap().module)]).collect()
+    let reflection =
+        |fixture: Fixture| open(&Container::read(fixture.container), &mut Diagnostics::default()).reflection;
+    ALL.into_iter()
+        .flat_map(|fixture| [fixture.listing.to_owned(), dxlens_ir::print(&reflection(fixture).unwrap().module)])
+        .collect()
 }
 
 /// Replaces the digits that follow one of the places where `start` is written.
@@ -98,6 +101,8 @@ fn structs_that_double_are_cut_off_at_a_named_limit() {
 #[test]
 fn lists_that_are_shared_many_times_over_are_refused() {
     let long_name = "n".repeat(1 << 16);
-    let text = PIXEL.edited("!17 = !{!18,", &format!("!17 = !{{{}", "!18,".repeat(1000))).replace("TEXCOORD\"", &format!("{long_name}\""));
+    let text = PIXEL
+        .edited("!17 = !{!18,", &format!("!17 = !{{{}", "!18,".repeat(1000)))
+        .replace("TEXCOORD\"", &format!("{long_name}\""));
     assert!(parse(&text).metadata.faults[0].message.contains("past the limit"));
 }

@@ -134,7 +134,8 @@ impl Reader<'_> {
                 9 => field.is_used = self.flag(value),
                 10 => field.resource = self.value(value).and_then(|words| ResourceProperties::read(self.module, words)),
                 11 if may_store_bits => {
-                    field.bit_fields = self.list(value).each("a bit-field").map(|bits| self.field(bits, false)).collect();
+                    field.bit_fields =
+                        self.list(value).each("a bit-field").map(|bits| self.field(bits, false)).collect();
                 }
                 12 => field.bit_width = self.int(value),
                 13 => field.vector_size = self.int(value),
@@ -160,7 +161,8 @@ impl Reader<'_> {
         }
         for at in self.pairs(tuple) {
             let ty = self.struct_type(tuple.at(at, "the payload's struct"));
-            let fields = self.record(tuple.at(at + 1, "the list of the payload's fields"), self.module.fields(ty).len());
+            let fields =
+                self.record(tuple.at(at + 1, "the list of the payload's fields"), self.module.fields(ty).len());
             payloads.push(PayloadAnnotation { ty, access: fields.each("a field").map(|f| self.access(f)).collect() });
         }
     }

@@ -193,7 +193,8 @@ impl<'a> Reader<'a> {
     /// The first three integers of a tuple.
     pub fn extent(&mut self, operand: Operand) -> [u32; 3] {
         let tuple = self.list(operand);
-        [(0, "the size in x"), (1, "the size in y"), (2, "the size in z")].map(|(at, axis)| self.int(tuple.at(at, axis)))
+        [(0, "the size in x"), (1, "the size in y"), (2, "the size in z")]
+            .map(|(at, axis)| self.int(tuple.at(at, axis)))
     }
 
     pub fn float(&mut self, operand: Operand) -> f32 {

@@ -139,7 +139,9 @@ impl Reader<'_> {
         let tuple = self.record(value, 7);
         let (partitioning, output) = (tuple.at(4, "the partitioning"), tuple.at(5, "the output primitive"));
         TessellationState {
-            patch_constant_function: self.value(tuple.at(0, "the patch constant function")).and_then(|f| f.as_function()),
+            patch_constant_function: self
+                .value(tuple.at(0, "the patch constant function"))
+                .and_then(|f| f.as_function()),
             input_control_points: self.int(tuple.at(1, "the number of input control points")),
             output_control_points: self.int(tuple.at(2, "the number of output control points")),
             domain: self.domain(tuple, 3),
@@ -207,7 +209,8 @@ impl Reader<'_> {
 
     fn node_record(&mut self, value: Operand) -> NodeRecord {
         let (tuple, mut record) = (self.list(value), NodeRecord::default());
-        for (tag, value) in self.tagged(tuple, &["the size in bytes", "the place of SV_DispatchGrid", "the alignment"]) {
+        for (tag, value) in self.tagged(tuple, &["the size in bytes", "the place of SV_DispatchGrid", "the alignment"])
+        {
             match tag {
                 0 => record.size = self.int(value),
                 1 => {
@@ -263,7 +266,8 @@ impl Reader<'_> {
             element.indices.push(0);
         }
         let extras = self.optional_list(tuple.at(10, "the element's further properties"));
-        let meanings = ["the stream", "a symbol", "the mask of dynamically indexed columns", "the mask of used columns"];
+        let meanings =
+            ["the stream", "a symbol", "the mask of dynamically indexed columns", "the mask of used columns"];
         for (tag, value) in self.tagged(extras, &meanings) {
             match tag {
                 0 => element.stream = self.int(value),

@@ -7,8 +7,12 @@ use super::{Operand, Reader, Tuple};
 use crate::metadata::{Resource, Resources};
 
 /// For each class: its list, one of its records, and the operands of a record.
-const CLASSES: [(&str, &str, usize); 4] =
-    [("the SRVs", "an SRV", 9), ("the UAVs", "a UAV", 11), ("the cbuffers", "a cbuffer", 8), ("the samplers", "a sampler", 8)];
+const CLASSES: [(&str, &str, usize); 4] = [
+    ("the SRVs", "an SRV", 9),
+    ("the UAVs", "a UAV", 11),
+    ("the cbuffers", "a cbuffer", 8),
+    ("the samplers", "a sampler", 8),
+];
 
 const VIEW_TAGS: [&str; 5] = [
     "the element type",
@@ -61,7 +65,8 @@ impl Reader<'_> {
             ResourceClass::CBuffer => self.cbuffer(tuple, extras, &mut resource),
             ResourceClass::Sampler => {
                 resource.kind = ResourceKind::Sampler;
-                resource.sampler_kind = SamplerKind(self.choice(tuple.at(6, "the kind of sampler"), SamplerKind::NAMES));
+                resource.sampler_kind =
+                    SamplerKind(self.choice(tuple.at(6, "the kind of sampler"), SamplerKind::NAMES));
             }
             _ => self.view(tuple, extras, &mut resource),
         }

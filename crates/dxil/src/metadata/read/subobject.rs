@@ -21,7 +21,9 @@ impl Reader<'_> {
     fn subobject(&mut self, tuple: Tuple) -> SubobjectKind {
         let (kind, depth) = (tuple.at(1, "the kind of subobject"), tuple.at(2, "the deepest recursion of rays"));
         match Number(self.choice(kind, Number::NAMES)) {
-            Number::StateObjectConfig => SubobjectKind::StateObjectConfig { flags: self.flags(tuple, 2, STATE_OBJECT_FLAGS) },
+            Number::StateObjectConfig => {
+                SubobjectKind::StateObjectConfig { flags: self.flags(tuple, 2, STATE_OBJECT_FLAGS) }
+            }
             Number::GlobalRootSignature => SubobjectKind::GlobalRootSignature(self.root_signature(tuple)),
             Number::LocalRootSignature => SubobjectKind::LocalRootSignature(self.root_signature(tuple)),
             Number::SubobjectToExportsAssociation => SubobjectKind::Association {

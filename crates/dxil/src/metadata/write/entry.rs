@@ -12,7 +12,8 @@ fn function(id: Option<FunctionId>) -> Metadata {
 
 impl Writer<'_> {
     pub(super) fn entry_points(&mut self, resources: Metadata) {
-        let library = self.metadata.is_library().then(|| EntryPoint { stage: ShaderKind::Library, ..Default::default() });
+        let library =
+            self.metadata.is_library().then(|| EntryPoint { stage: ShaderKind::Library, ..Default::default() });
         let mut records = Vec::new();
         for entry in library.iter().chain(&self.metadata.entries) {
             let is_first = records.is_empty();
@@ -164,7 +165,8 @@ impl Writer<'_> {
         self.tag_node_name(list, PropertyTag::NodeName.0, &node.id);
         self.tag_int(list, PropertyTag::LocalRootIndex.0, node.local_root_index.or(Some(u32::MAX)));
         self.tag_node_name(list, PropertyTag::SharesInputOf.0, &node.shares_input_of);
-        let grids = [(PropertyTag::DispatchGrid, node.dispatch_grid), (PropertyTag::MaxDispatchGrid, node.max_dispatch_grid)];
+        let grids =
+            [(PropertyTag::DispatchGrid, node.dispatch_grid), (PropertyTag::MaxDispatchGrid, node.max_dispatch_grid)];
         for (tag, grid) in grids.into_iter().filter(|(_, grid)| *grid != [0; 3]) {
             self.tag_ints(list, tag, &grid);
         }

@@ -15,7 +15,8 @@ impl Writer<'_> {
     fn subobject(&mut self, Subobject { name, kind }: &Subobject) -> Metadata {
         let mut operands = vec![self.text(name), self.int(subobject_number(kind).0)];
         match *kind {
-            SubobjectKind::StateObjectConfig { flags: only } | SubobjectKind::PipelineConfig { max_recursion_depth: only } => {
+            SubobjectKind::StateObjectConfig { flags: only }
+            | SubobjectKind::PipelineConfig { max_recursion_depth: only } => {
                 operands.push(self.int(only));
             }
             SubobjectKind::ShaderConfig { max_payload_size: first, max_attribute_size: second }
