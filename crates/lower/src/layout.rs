@@ -20,6 +20,7 @@ pub struct Facts {
     /// The bytes of its smallest scalar, not counting arrays of bytes that pad a struct.
     pub grain: u32,
     pub has_handles: bool,
+    pub has_numbers: bool,
     pub has_16_bit: bool,
     pub is_unsupported: bool,
     /// The size as LLVM 21's code sees it, with no cbuffer padding.
@@ -72,6 +73,7 @@ impl<'m> Layout<'m> {
             count: 1,
             grain: ty.bytes().next_power_of_two(),
             has_handles: ty == Ty::Handle,
+            has_numbers: !ty.is_reference(),
             has_16_bit: ty.bits() == 16,
             ..blank.clone()
         };
@@ -125,6 +127,7 @@ impl<'m> Layout<'m> {
                 facts.grain = facts.grain.min(field.grain);
             }
             facts.has_handles |= field.has_handles;
+            facts.has_numbers |= field.has_numbers;
             facts.has_16_bit |= field.has_16_bit;
             facts.is_unsupported |= field.is_unsupported;
         }

@@ -38,7 +38,7 @@ pub fn flatten(program: &mut Program, function: &mut Function) {
             b.error(&ACCESS, problem);
         }
         let end = address.constant + i64::from(ty.bytes());
-        if address.terms.is_empty() && (address.constant < 0 || end as u64 > size) {
+        if kind != ObjectKind::Parameter && address.terms.is_empty() && (address.constant < 0 || end as u64 > size) {
             let message = format!("the access at byte {} lies outside a variable of {size} bytes", address.constant);
             b.program.diagnostics.warning(&OUT_OF_BOUNDS, b.span, message);
             return if op == Op::Store { Step::Remove } else { Step::Replace(Value::zero(ty)) };

@@ -19,7 +19,7 @@ pub use flatten::{choose_storage, flatten};
 pub use fold::fold;
 pub use handle_arrays::select_handles;
 pub use inline::{Bodies, inline};
-pub use promote::promote;
+pub use promote::{IsPrivate, promote};
 pub use share::share;
 pub use untangle::untangle;
 pub use widen::widen;

@@ -7,6 +7,9 @@ use dxlens_base::{IdMap, Span};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
+/// Whether nothing outside the function can see a variable.
+pub type IsPrivate = fn(&Program, ObjectId) -> bool;
+
 struct Access {
     inst: InstId,
     block: BlockId,
@@ -32,9 +35,9 @@ struct Slots {
     slots: Vec<Slot>,
 }
 
-/// Says whether anything was promoted.
-pub fn promote(program: &mut Program, function: &mut Function) -> bool {
-    let accesses = find_accesses(program, function);
+/// Promotes the variables that `is_private` allows, and says whether there were any.
+pub fn promote(program: &mut Program, function: &mut Function, is_private: IsPrivate) -> bool {
+    let accesses = find_accesses(program, function, is_private);
     if accesses.is_empty() {
         return false;
     }
@@ -65,13 +68,13 @@ pub fn promote(program: &mut Program, function: &mut Function) -> bool {
 }
 
 /// The loads and stores of the variables that nothing else uses, block by block.
-fn find_accesses(program: &Program, function: &Function) -> Vec<Access> {
+fn find_accesses(program: &Program, function: &Function, is_private: IsPrivate) -> Vec<Access> {
     let mut accesses = Vec::new();
     let mut escapes = IdMap::default();
     for (block, id, inst) in function.listed().filter(|(_, _, inst)| !matches!(inst.op, Op::Offset(_))) {
         for (position, &arg) in inst.args.iter().enumerate().filter(|&(_, &arg)| function.ty(arg) == Ty::Pointer) {
             let address = Address::of(function, arg);
-            let Some(object) = address.object().filter(|&object| program.is_private(object)) else { continue };
+            let Some(object) = address.object().filter(|&object| is_private(program, object)) else { continue };
             if position == 0 && matches!(inst.op, Op::Load | Op::Store) && address.terms.is_empty() {
                 let is_store = inst.op == Op::Store;
                 let ty = if is_store { function.ty(inst.args[1]) } else { inst.ty };

@@ -117,15 +117,14 @@ impl<'m> Program<'m> {
 
     /// Whether only one function can see the object's contents, so that it may live in registers.
     pub fn is_private(&self, object: ObjectId) -> bool {
-        match self.objects[object].kind {
+        let object = &self.objects[object];
+        let only_handles = object.ty.map(|ty| self.layout.of(ty)).is_some_and(|ty| ty.has_handles && !ty.has_numbers);
+        match object.kind {
             ObjectKind::Local => true,
-            ObjectKind::Static => !self.target.is_library() || self.holds_handles(object),
+            // Each function of a library makes its own handles.
+            ObjectKind::Static => !self.target.is_library() || only_handles,
             _ => false,
         }
-    }
-
-    pub fn holds_handles(&self, object: ObjectId) -> bool {
-        self.objects[object].ty.is_some_and(|ty| self.layout.of(ty).has_handles)
     }
 
     /// The type in which DXIL can compute on values of `ty`.
