@@ -3,8 +3,9 @@
 use crate::instructions::cast;
 use crate::job::{Buffer, Format};
 use crate::number::{self, Kind};
-use crate::shader::Resource;
+
 use crate::thread::Scalars;
+use dxlens_dxil::metadata::Resource;
 use dxlens_ir::CastOp;
 use dxlens_spec::ResourceKind;
 
@@ -30,7 +31,7 @@ impl View<'_> {
     fn stride(&self) -> u64 {
         match self.format() {
             Some((kind, count)) => kind.bytes() * count,
-            None if self.resource.kind == ResourceKind::StructuredBuffer => self.resource.stride.max(1),
+            None if self.resource.kind == ResourceKind::StructuredBuffer => self.resource.stride.max(1).into(),
             None => 1,
         }
     }

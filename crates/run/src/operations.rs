@@ -4,6 +4,7 @@ use crate::buffers::View;
 use crate::instructions::{Step, atomic};
 use crate::thread::Scalars;
 use crate::{Outcome, math};
+use dxlens_dxil::metadata::Resource;
 use dxlens_ir::AtomicOp;
 use dxlens_spec::opcode::Op as Dx;
 use smallvec::smallvec;
@@ -36,7 +37,7 @@ impl Step<'_, '_> {
                 let &[first, _, space, class] = &shader.value(self.thread, operands[0])[..] else {
                     return Err("a binding must have four fields".into());
                 };
-                return self.handle(class, &|resource| (resource.space, resource.first) == (space as u32, first as u32), args[1]);
+                return self.handle(class, &|resource| (resource.space, resource.lower_bound) == (space as u32, first as u32), args[1]);
             }
             Dx::AnnotateHandle => return Ok(shader.value(self.thread, operands[0])),
             Dx::Pack4x8 => math::pack(kind_at(1), &args),
@@ -64,7 +65,7 @@ impl Step<'_, '_> {
     }
 
     /// A handle holds the positions of its resource in the shader and of its buffer in the job.
-    fn handle(&self, class: u64, is_wanted: &dyn Fn(&crate::shader::Resource) -> bool, register: u64) -> Outcome<Scalars> {
+    fn handle(&self, class: u64, is_wanted: &dyn Fn(&Resource) -> bool, register: u64) -> Outcome<Scalars> {
         let resources = &self.shader.resources;
         let resource = resources.iter().position(|resource| u64::from(resource.class.0) == class && is_wanted(resource));
         let resource = resource.ok_or("a handle names a resource that the shader does not list")?;

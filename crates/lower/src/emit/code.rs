@@ -149,7 +149,7 @@ impl Writer<'_, '_> {
         branch
     }
 
-    fn operation(&mut self, op: DxOp, overload: Ty, args: &[ir::Value]) -> Option<ir::Value> {
+    pub(super) fn operation(&mut self, op: DxOp, overload: Ty, args: &[ir::Value]) -> Option<ir::Value> {
         let slots = [(Ty::Half, Slot::Half), (Ty::Float, Slot::Float), (Ty::Double, Slot::Double)];
         let mut slots = slots.into_iter().chain([(I1, Slot::I1), (I16, Slot::I16), (I32, Slot::I32), (I64, Slot::I64)]);
         if op.overloads().next().is_some_and(|allowed| !slots.any(|(ty, slot)| ty == overload && allowed.allows(slot))) {

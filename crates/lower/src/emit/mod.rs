@@ -1,6 +1,7 @@
 //! Writes finished scalar code as a new module in DXC's dialect.
 
 mod code;
+mod entries;
 mod handles;
 mod linkage;
 mod variables;
@@ -8,10 +9,14 @@ mod variables;
 use crate::pipeline::Root;
 use crate::resources::assign_registers;
 use crate::scalar::*;
-use crate::target::Role;
+use crate::target::{Role, module_flag};
 use code::Writer;
 use dxlens_base::IdMap;
 use dxlens_ir::{self as ir, Dialect, Linkage, Module, Type, TypeId};
+use dxlens_dxil::metadata::Resource;
+use dxlens_dxil::{DxilMetadata, ShaderFlags};
+use dxlens_spec::{ResourceClass, ResourceKind};
+use rustc_hash::FxHashMap;
 
 pub const TRIPLE: &str = "dxil-ms-dx";
 
@@ -20,30 +25,62 @@ pub const TRIPLE: &str = "dxil-ms-dx";
 struct Output {
     globals: IdMap<ObjectId, Option<ir::Value>>,
     types: IdMap<TypeId, Option<TypeId>>,
-    /// The position of each listed resource's record.
-    records: IdMap<ResourceId, usize>,
+    records: IdMap<ResourceId, Option<Resource>>,
+    classes: FxHashMap<(ResourceClass, ResourceKind, Option<TypeId>), TypeId>,
+    operations: FxHashMap<(DxOp, TypeId), ir::FunctionId>,
 }
 
 pub fn emit(program: &mut Program, roots: &[Root]) -> Option<Module> {
     let mut module = Module::new(Dialect::Dxc);
     (module.triple, module.triple_span) = (TRIPLE.into(), program.source.triple_span);
-    let narrow = if program.target.native_16_bit { ["8", "16"] } else { ["32", "32"] };
-    let [byte, half] = narrow;
+    let (byte, half) = if program.target.native_16_bit { (8, 16) } else { (32, 32) };
     module.data_layout = format!("e-m:e-p:32:32-i1:32-i8:{byte}-i16:{half}-i32:32-i64:64-f16:{half}-f32:32-f64:64-n8:16:32:64");
     let mut output = Output::default();
     let listed = assign_registers(program);
     // Every function takes its name before a variable or a declaration can.
     let functions: Vec<_> = roots.iter().map(|root| declare(program, &mut module, root)).collect();
     for (root, &id) in roots.iter().zip(&functions) {
-        if define(program, &mut output, &mut module, root, id).is_none() {
-            let span = program.source[root.source].symbol.span;
-            if !program.has_failed() {
-                program.error(&crate::rules::UNSUPPORTED, span, "the function cannot be written as DXIL");
-            }
+        if define(program, &mut output, &mut module, root, id).is_none() && !program.has_failed() {
+            program.error(&crate::rules::UNSUPPORTED, module[id].symbol.span, "the function cannot be written as DXIL");
         }
     }
     list_constructors(&mut module, roots, &functions);
-    (!program.has_failed()).then_some(module)
+    let mut metadata = describe(program, roots, &functions);
+    for resource in listed {
+        metadata.resources.push(output.record(program, &mut module, resource).clone());
+    }
+    (!program.has_failed()).then(|| {
+        dxlens_dxil::emit(&mut module, &mut metadata);
+        module
+    })
+}
+
+/// All metadata but the resources and what follows from the code.
+fn describe(program: &mut Program, roots: &[Root], functions: &[ir::FunctionId]) -> DxilMetadata {
+    let (source, target) = (program.source, program.target);
+    let mut metadata = DxilMetadata {
+        model: target.model,
+        model_span: source.triple_span,
+        validator_version: Some(target.validator),
+        ..Default::default()
+    };
+    let signatures = entries::signature_nodes(source);
+    let mut is_unoptimised = false;
+    for (root, &id) in roots.iter().zip(functions) {
+        if let Role::Entry(stage) = root.role {
+            let entry = entries::entry_point(program, root.source, stage, signatures[root.source]);
+            metadata.entries.push(dxlens_dxil::metadata::EntryPoint { function: Some(id), ..entry });
+            is_unoptimised |= source[source[root.source].attributes].has("optnone");
+        }
+    }
+    let options = [
+        (ShaderFlags::DisableOptimizations, is_unoptimised),
+        (ShaderFlags::UseNativeLowPrecision, target.native_16_bit),
+        (ShaderFlags::ResMayNotAlias, !module_flag(source, "dx.resmayalias")),
+        (ShaderFlags::AllResourcesBound, module_flag(source, "dx.allresourcesbound")),
+    ];
+    metadata.flags = options.into_iter().filter(|option| option.1).fold(metadata.flags, |flags, option| flags | option.0);
+    metadata
 }
 
 fn declare(program: &Program, module: &mut Module, root: &Root) -> ir::FunctionId {

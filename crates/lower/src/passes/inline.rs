@@ -17,10 +17,10 @@ pub fn inline(program: &mut Program, function: &mut Function, bodies: &Bodies) {
         b.block = block;
         let mut returns = Vec::new();
         for id in std::mem::take(&mut b.function.blocks[block].insts) {
-            let inst = b.inst(id);
+            let inst = &b.function.insts[id];
             match inst.op {
                 Op::Call(callee) if let Some(body) = bodies.get(&callee) => {
-                    let args = std::mem::take(&mut inst.args);
+                    let args = inst.args.clone();
                     b.span = inst.span;
                     if !b.program.spend(body.insts.len() as u64, b.span) {
                         return;

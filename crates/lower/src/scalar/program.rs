@@ -131,7 +131,7 @@ impl<'m> Program<'m> {
     pub fn legal(&self, ty: Ty) -> Ty {
         match ty {
             Ty::Int(16) if self.target.native_16_bit => ty,
-            Ty::Int(2..32) => Ty::Int(32),
+            Ty::Int(2..=32) => Ty::Int(32),
             Ty::Int(33..) => Ty::Int(64),
             _ => ty,
         }
