@@ -69,7 +69,9 @@ fn prepare_constructor(program: &mut Program, bodies: &Bodies, constructor: Func
         let flow = Flow::of(&function);
         rewrite(program, &mut function, &flow, &mut |b, id| {
             let inst = &b.function.insts[id];
-            let stored = Some(inst).filter(|inst| inst.op == Op::Store).and_then(|inst| Address::of(b.function, inst.args[0]).object());
+            let stored = Some(inst)
+                .filter(|inst| inst.op == Op::Store)
+                .and_then(|inst| Address::of(b.function, inst.args[0]).object());
             let is_seen = inst.op.has_effect() && !stored.is_some_and(|object| b.program.is_private(object));
             if is_seen { Step::Replace(Value::Undef(inst.ty)) } else { Step::Keep }
         });

@@ -73,7 +73,9 @@ pub fn find_roots(module: &Module, target: Target, diagnostics: &mut Diagnostics
             Some(kind) if kind != target.model.kind && !target.is_library() => {
                 format!("the function is a {stage} shader, but the target is {}", target.model)
             }
-            Some(_) if !target.is_library() && !roots.is_empty() => "only a library may have a second entry point".into(),
+            Some(_) if !target.is_library() && !roots.is_empty() => {
+                "only a library may have a second entry point".into()
+            }
             Some(_) if !function.body.arguments.is_empty() || module.return_type(id) != TypeId::VOID => {
                 "an entry point with parameters or a result cannot be lowered".into()
             }

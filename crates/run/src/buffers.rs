@@ -57,7 +57,8 @@ impl View<'_> {
     /// A row of a constant buffer. Minimum-precision values take a word each.
     pub fn row(&self, index: u64, kind: Kind, count: u64) -> Scalars {
         let stored = Kind { bits: 128 / count.clamp(2, 8) as u32, ..kind };
-        let read = |column| number::read(&self.buffer.bytes, 16 * u64::from(index as u32) + column * stored.bytes(), stored);
+        let read =
+            |column| number::read(&self.buffer.bytes, 16 * u64::from(index as u32) + column * stored.bytes(), stored);
         (0..count).map(|column| self.convert(stored, kind, read(column))).collect()
     }
 

@@ -31,7 +31,8 @@ pub fn execute(module: &Module, job: &mut Job) -> Outcome<()> {
     for group in grid(job.groups) {
         memory.shared.clone_from(&shader.shared);
         let mut threads = (0..).zip(grid(shader.threads)).map(|(index, id)| Thread::new(&shader, group, id, index));
-        let next_wave = || Some(threads.by_ref().take(shader.wave_size).collect::<Vec<_>>()).filter(|wave| !wave.is_empty());
+        let next_wave =
+            || Some(threads.by_ref().take(shader.wave_size).collect::<Vec<_>>()).filter(|wave| !wave.is_empty());
         let mut waves: Vec<_> = std::iter::from_fn(next_wave).map(|threads| Wave::new(&shader, threads)).collect();
         // Each wave runs up to its next barrier, so none passes one before all have reached it.
         while waves.iter().any(Wave::is_running) {

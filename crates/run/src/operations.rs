@@ -37,7 +37,11 @@ impl Step<'_, '_> {
                 let &[first, _, space, class] = &shader.value(self.thread, operands[0])[..] else {
                     return Err("a binding must have four fields".into());
                 };
-                return self.handle(class, &|resource| (resource.space, resource.lower_bound) == (space as u32, first as u32), args[1]);
+                return self.handle(
+                    class,
+                    &|resource| (resource.space, resource.lower_bound) == (space as u32, first as u32),
+                    args[1],
+                );
             }
             Dx::AnnotateHandle => return Ok(shader.value(self.thread, operands[0])),
             Dx::Pack4x8 => math::pack(kind_at(1), &args),
@@ -67,10 +71,12 @@ impl Step<'_, '_> {
     /// A handle holds the positions of its resource in the shader and of its buffer in the job.
     fn handle(&self, class: u64, is_wanted: &dyn Fn(&Resource) -> bool, register: u64) -> Outcome<Scalars> {
         let resources = &self.shader.resources;
-        let resource = resources.iter().position(|resource| u64::from(resource.class.0) == class && is_wanted(resource));
+        let resource =
+            resources.iter().position(|resource| u64::from(resource.class.0) == class && is_wanted(resource));
         let resource = resource.ok_or("a handle names a resource that the shader does not list")?;
         let (letter, space) = (resources[resource].class.letter(), resources[resource].space);
-        let mut bound = self.memory.buffers.iter().map(|buffer| (buffer.class as u64, buffer.space, buffer.register.into()));
+        let mut bound =
+            self.memory.buffers.iter().map(|buffer| (buffer.class as u64, buffer.space, buffer.register.into()));
         let buffer = bound.position(|binding| binding == (class, space, register));
         let buffer = buffer.ok_or_else(|| format!("the job has no buffer at {letter}{register}, space{space}"))?;
         Ok(smallvec![resource as u64, buffer as u64])
@@ -80,7 +86,9 @@ impl Step<'_, '_> {
     fn view(&mut self) -> Outcome<View<'_>> {
         let handle = self.shader.value(self.thread, self.shader.body.call_arguments(self.inst)[1]);
         let found = match handle[..] {
-            [resource, buffer] => self.shader.resources.get(resource as usize).zip(self.memory.buffers.get_mut(buffer as usize)),
+            [resource, buffer] => {
+                self.shader.resources.get(resource as usize).zip(self.memory.buffers.get_mut(buffer as usize))
+            }
             _ => None,
         };
         found.map(|(resource, buffer)| View { resource, buffer }).ok_or_else(|| "a handle is undefined".into())

@@ -35,7 +35,8 @@ impl<'m> Shader<'m> {
     pub fn new(module: &'m Module) -> Outcome<Shader<'m>> {
         let metadata = DxilMetadata::read(module);
         let entry = metadata.entry().filter(|_| metadata.model.kind == ShaderKind::Compute);
-        let (entry, function) = entry.and_then(|entry| Some((entry, &module[entry.function?]))).ok_or("this is not a compute shader")?;
+        let (entry, function) =
+            entry.and_then(|entry| Some((entry, &module[entry.function?]))).ok_or("this is not a compute shader")?;
         let thread_count = entry.threads.iter().fold(1u64, |count, &axis| count.saturating_mul(axis.into()));
         if function.is_declaration() || thread_count > MAX_THREADS {
             return Err(format!("the entry point must have a body and at most {MAX_THREADS} threads"));
@@ -54,7 +55,9 @@ impl<'m> Shader<'m> {
             globals: IdMap::default(),
             layout: DataLayout::new(&module.data_layout),
         };
-        for (id, global) in module.globals().filter(|(_, global)| global.initializer.is_some() || global.symbol.space == 3) {
+        for (id, global) in
+            module.globals().filter(|(_, global)| global.initializer.is_some() || global.symbol.space == 3)
+        {
             shader.globals[id] = shader.allocate(global.symbol.value_type, global.symbol.space == 3)?;
             if let Some(initializer) = global.initializer.filter(|_| global.symbol.space != 3) {
                 shader.initialise(shader.globals[id], initializer);
@@ -79,7 +82,9 @@ impl<'m> Shader<'m> {
     fn initialise(&mut self, address: u64, value: Value) {
         let (module, ty) = (self.module, self.module.constant_type(value));
         match module.const_kind(value) {
-            Some(&ConstKind::Int(bits) | &ConstKind::Float(bits)) => number::write(&mut self.private, address, Kind::of(&module[ty]), bits),
+            Some(&ConstKind::Int(bits) | &ConstKind::Float(bits)) => {
+                number::write(&mut self.private, address, Kind::of(&module[ty]), bits)
+            }
             Some(ConstKind::Aggregate(elements)) => {
                 for (index, &element) in (0..).zip(elements) {
                     self.initialise(address + self.layout.offset(module, ty, index).unwrap_or(0), element);
@@ -117,7 +122,9 @@ impl<'m> Shader<'m> {
             (Value::Global(global), _) => self.globals[global],
             (Value::Index(index), _) => index.into(),
             (_, Some(&ConstKind::Int(bits) | &ConstKind::Float(bits))) => bits,
-            (_, Some(ConstKind::Expr { op: Op::Gep { source }, operands, .. })) => self.address(thread, *source, operands),
+            (_, Some(ConstKind::Expr { op: Op::Gep { source }, operands, .. })) => {
+                self.address(thread, *source, operands)
+            }
             (_, Some(ConstKind::Expr { op: Op::Cast(_), operands, .. })) => self.scalar(thread, operands[0]),
             _ => 0,
         }
@@ -129,7 +136,10 @@ impl<'m> Shader<'m> {
         let mut offset = base as u32;
         for (position, &index) in operands[1..].iter().enumerate() {
             let index = self.kind(self.type_of(index)).signed(self.scalar(thread, index)) as u64;
-            let field = self.module[ty].as_struct().filter(|_| position > 0).and_then(|_| self.layout.offset(self.module, ty, index));
+            let field = self.module[ty]
+                .as_struct()
+                .filter(|_| position > 0)
+                .and_then(|_| self.layout.offset(self.module, ty, index));
             if position > 0 {
                 ty = self.module[ty].element(index).unwrap_or(ty);
             }

@@ -97,12 +97,16 @@ impl<'s> Wave<'s> {
         let operands = &shader.body.call_arguments(inst)[1..];
         let arguments = |&lane: &usize| {
             let thread = &self.threads[lane];
-            wave_operations::Lane { index: lane, args: operands.iter().map(|&arg| shader.scalar(thread, arg)).collect() }
+            wave_operations::Lane {
+                index: lane,
+                args: operands.iter().map(|&arg| shader.scalar(thread, arg)).collect(),
+            }
         };
         let lanes: Vec<_> = active.iter().map(arguments).collect();
         let kind = shader.kind(operands.first().map_or(shader.body[inst].ty, |&first| shader.type_of(first)));
         for lane in &lanes {
-            self.threads[lane.index].registers[inst] = wave_operations::result(op, kind, &lanes, lane, shader.wave_size)?;
+            self.threads[lane.index].registers[inst] =
+                wave_operations::result(op, kind, &lanes, lane, shader.wave_size)?;
         }
         Ok(())
     }

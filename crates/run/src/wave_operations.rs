@@ -43,7 +43,8 @@ pub fn result(op: Dx, kind: Kind, active: &[Lane], own: &Lane, wave_size: usize)
         Dx::WaveReadLaneAt => at(own.arg(1) as usize),
         Dx::WaveReadLaneFirst => active[0].arg(0),
         Dx::WaveActiveOp => values().reduce(join).unwrap_or(0),
-        Dx::WavePrefixOp => earlier().fold(if kind.is_float { kind.round(own.arg(1) as f64) } else { own.arg(1) }, join),
+        Dx::WavePrefixOp =>
+            earlier().fold(if kind.is_float { kind.round(own.arg(1) as f64) } else { own.arg(1) }, join),
         Dx::WaveActiveBit => {
             let op = [BinaryOp::And, BinaryOp::Or, BinaryOp::Xor][own.arg(1) as usize % 3];
             values().reduce(|a, b| binary(op, kind, a, b)).unwrap_or(0)

@@ -97,11 +97,16 @@ impl Writer<'_, '_> {
             Op::Index => return self.index(inst),
             Op::Call(callee) => return self.call_external(id, callee),
             Op::Return => return self.give_result(inst, root),
-            Op::Part(index) if let Value::Inst(call) = inst.args[0] && let Some(results) = self.results.get(&call) => {
+            Op::Part(index)
+                if let Value::Inst(call) = inst.args[0]
+                    && let Some(results) = self.results.get(&call) =>
+            {
                 return results.get(index as usize).copied();
             }
             Op::Bind(..) => return self.fail(&BINDING, "the space, register and count of a binding must be constants"),
-            Op::Copy | Op::Fill if inst.args[2].bits().is_none() => return self.fail(&ACCESS, "the size is not a constant"),
+            Op::Copy | Op::Fill if inst.args[2].bits().is_none() => {
+                return self.fail(&ACCESS, "the size is not a constant");
+            }
             _ => {}
         }
         let args = self.operands(&inst.args)?;
@@ -117,7 +122,9 @@ impl Writer<'_, '_> {
                 return self.ty(inst.ty).map(|ty| self.ir.cast(op, args[0], ty));
             }
             Op::Part(index) => return Some(self.ir.extract_value(args[0], index)),
-            Op::Load if !inst.ty.is_reference() => (ir::Op::Load { align: align(inst.ty), ordering: Ordering::NotAtomic }, Flags::NONE),
+            Op::Load if !inst.ty.is_reference() => {
+                (ir::Op::Load { align: align(inst.ty), ordering: Ordering::NotAtomic }, Flags::NONE)
+            }
             Op::Store => return Some(self.ir.store(args[1], args[0], align(self.function.ty(inst.args[1])))),
             Op::Atomic(op) => (ir::Op::AtomicRmw { op, ordering: Ordering::SeqCst, align: Align::NONE }, Flags::NONE),
             Op::CompareExchange => {
@@ -152,12 +159,14 @@ impl Writer<'_, '_> {
     pub(super) fn operation(&mut self, op: DxOp, overload: Ty, args: &[ir::Value]) -> Option<ir::Value> {
         let slots = [(Ty::Half, Slot::Half), (Ty::Float, Slot::Float), (Ty::Double, Slot::Double)];
         let mut slots = slots.into_iter().chain([(I1, Slot::I1), (I16, Slot::I16), (I32, Slot::I32), (I64, Slot::I64)]);
-        if op.overloads().next().is_some_and(|allowed| !slots.any(|(ty, slot)| ty == overload && allowed.allows(slot))) {
+        if op.overloads().next().is_some_and(|allowed| !slots.any(|(ty, slot)| ty == overload && allowed.allows(slot)))
+        {
             return self.fail(&INTRINSIC, &format!("DXIL's {} does not take {}", op.name(), overload.name()));
         }
         let model = self.program.target.model;
         if !model.at_least(6, op.minimum_minor()) {
-            let message = format!("DXIL's {} needs shader model 6.{}, but the target is {model}", op.name(), op.minimum_minor());
+            let message =
+                format!("DXIL's {} needs shader model 6.{}, but the target is {model}", op.name(), op.minimum_minor());
             return self.fail(&INTRINSIC, &message);
         }
         let overload = self.ty(overload)?;

@@ -20,11 +20,17 @@ pub fn signature_nodes(module: &Module) -> IdMap<FunctionId, Option<NodeId>> {
     nodes
 }
 
-pub fn entry_point(program: &mut Program, source: FunctionId, stage: ShaderKind, signatures: Option<NodeId>) -> EntryPoint {
+pub fn entry_point(
+    program: &mut Program,
+    source: FunctionId,
+    stage: ShaderKind,
+    signatures: Option<NodeId>,
+) -> EntryPoint {
     let (name, span) = (program.source.function_name(source).into(), program.source[source].symbol.span);
     let threads = three_numbers(program, source, "hlsl.numthreads");
     let [min, max, preferred] = three_numbers(program, source, "hlsl.wavesize");
-    let mut entry = EntryPoint { name, stage, threads, wave_size: WaveSize { min, max, preferred }, span, ..Default::default() };
+    let mut entry =
+        EntryPoint { name, stage, threads, wave_size: WaveSize { min, max, preferred }, span, ..Default::default() };
     for (kind, operand) in [(SignatureKind::Input, 1), (SignatureKind::Output, 2)] {
         if let Some(list) = signatures.and_then(|node| program.source.operand(node, operand).as_node()) {
             entry.signatures[kind as usize] = signature(program, list, stage, kind);
@@ -53,9 +59,12 @@ fn signature(program: &mut Program, list: NodeId, stage: ShaderKind, kind: Signa
     let mut elements = Vec::new();
     for (position, &node) in module.operands(list).iter().enumerate() {
         match element(module, node).filter(|element| element.id as usize == position) {
-            Some(element) => elements.push(SignatureElement { interpolation: interpolation(&element, point), ..element }),
+            Some(element) => {
+                elements.push(SignatureElement { interpolation: interpolation(&element, point), ..element })
+            }
             None => {
-                let message = format!("expected an element of 13 operands with the id {position}, and an index for each row");
+                let message =
+                    format!("expected an element of 13 operands with the id {position}, and an index for each row");
                 program.error(&SIGNATURE, module.operand_span(list, position), &message);
             }
         }
@@ -69,7 +78,9 @@ fn signature(program: &mut Program, list: NodeId, stage: ShaderKind, kind: Signa
 
 /// The masks of used columns are left out: they come from the code.
 fn element(module: &Module, node: Metadata) -> Option<SignatureElement> {
-    let &[id, name, ty, kind, indices, interpolation, rows, columns, row, column, _, _, stream] = module.md_operands(node)? else {
+    let &[id, name, ty, kind, indices, interpolation, rows, columns, row, column, _, _, stream] =
+        module.md_operands(node)?
+    else {
         return None;
     };
     let int = |operand: Metadata| Some(module.md_int(operand)? as u32);

@@ -23,7 +23,8 @@ impl Output {
         let is_global = program.target.is_library() && resource.binding != Binding::Heap;
         let symbol = is_global.then(|| {
             let name = module.intern(&resource.name);
-            let symbol = ir::Symbol { name, value_type: ty, align: Align::new(4), span: resource.span, ..Default::default() };
+            let symbol =
+                ir::Symbol { name, value_type: ty, align: Align::new(4), span: resource.span, ..Default::default() };
             ir::Value::Global(module.add_global(ir::Global { symbol, constant: true, ..Default::default() }))
         });
         let detail_if = |condition: bool| if condition { shape.detail } else { 0 };
@@ -56,7 +57,9 @@ impl Output {
     fn class_type(&mut self, program: &Program, module: &mut Module, id: ResourceId) -> TypeId {
         let shape = program.resources[id].shape;
         let contents = shape.contents.map(|contents| self.copy_type(program, module, contents));
-        if let Some(contents) = contents.filter(|&ty| shape.kind == ResourceKind::CBuffer && module.struct_name(ty).is_some()) {
+        if let Some(contents) =
+            contents.filter(|&ty| shape.kind == ResourceKind::CBuffer && module.struct_name(ty).is_some())
+        {
             return contents;
         }
         let key = (shape.class, shape.kind, contents);
@@ -71,7 +74,11 @@ impl Output {
 impl Writer<'_, '_> {
     pub(super) fn call(&mut self, op: DxOp, overload: TypeId, args: &[ir::Value]) -> Option<ir::Value> {
         let (module, native_16_bit) = (&mut *self.ir.module, self.program.target.native_16_bit);
-        let function = *self.output.operations.entry((op, overload)).or_insert_with(|| ops::declare(module, op, &[overload], native_16_bit));
+        let function = *self
+            .output
+            .operations
+            .entry((op, overload))
+            .or_insert_with(|| ops::declare(module, op, &[overload], native_16_bit));
         let mut operands = Operands::from_slice(args);
         operands.insert(0, module.const_i32(op.number()));
         let parameters = self.ir.module[function].body.arguments.iter().map(|parameter| parameter.ty);
@@ -88,7 +95,8 @@ impl Writer<'_, '_> {
         let module = &mut *self.ir.module;
         let record = self.output.record(self.program, module, id);
         let (properties, class) = (ResourceProperties::of(module, record), module.const_i8(record.class.0 as u8));
-        let [first, last, space, number] = [record.lower_bound, record.upper_bound(), record.space, record.id].map(|n| module.const_i32(n));
+        let [first, last, space, number] =
+            [record.lower_bound, record.upper_bound(), record.space, record.id].map(|n| module.const_i32(n));
         let (symbol, lower_bound) = (record.symbol, record.lower_bound);
         let handle = if is_heap {
             let is_sampler = module.const_bool(record.class == ResourceClass::Sampler);
@@ -117,7 +125,12 @@ impl Writer<'_, '_> {
     }
 
     /// A library reads its resources from globals, which a linker binds.
-    fn library_handle(&mut self, mut pointer: ir::Value, index: ir::Value, non_uniform: ir::Value) -> Option<ir::Value> {
+    fn library_handle(
+        &mut self,
+        mut pointer: ir::Value,
+        index: ir::Value,
+        non_uniform: ir::Value,
+    ) -> Option<ir::Value> {
         let mut ty = self.ir.module.symbol(pointer)?.value_type;
         if let ir::Type::Array { element, .. } = self.ir.module[ty] {
             let zero = self.ir.module.const_i32(0);

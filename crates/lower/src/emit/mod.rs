@@ -12,9 +12,9 @@ use crate::scalar::*;
 use crate::target::{Role, module_flag};
 use code::Writer;
 use dxlens_base::IdMap;
-use dxlens_ir::{self as ir, Dialect, Linkage, Module, Type, TypeId};
 use dxlens_dxil::metadata::Resource;
 use dxlens_dxil::{DxilMetadata, ShaderFlags};
+use dxlens_ir::{self as ir, Dialect, Linkage, Module, Type, TypeId};
 use dxlens_spec::{ResourceClass, ResourceKind};
 use rustc_hash::FxHashMap;
 
@@ -34,7 +34,8 @@ pub fn emit(program: &mut Program, roots: &[Root]) -> Option<Module> {
     let mut module = Module::new(Dialect::Dxc);
     (module.triple, module.triple_span) = (TRIPLE.into(), program.source.triple_span);
     let (byte, half) = if program.target.native_16_bit { (8, 16) } else { (32, 32) };
-    module.data_layout = format!("e-m:e-p:32:32-i1:32-i8:{byte}-i16:{half}-i32:32-i64:64-f16:{half}-f32:32-f64:64-n8:16:32:64");
+    module.data_layout =
+        format!("e-m:e-p:32:32-i1:32-i8:{byte}-i16:{half}-i32:32-i64:64-f16:{half}-f32:32-f64:64-n8:16:32:64");
     let mut output = Output::default();
     let listed = assign_registers(program);
     // Every function takes its name before a variable or a declaration can.
@@ -79,19 +80,29 @@ fn describe(program: &mut Program, roots: &[Root], functions: &[ir::FunctionId])
         (ShaderFlags::ResMayNotAlias, !module_flag(source, "dx.resmayalias")),
         (ShaderFlags::AllResourcesBound, module_flag(source, "dx.allresourcesbound")),
     ];
-    metadata.flags = options.into_iter().filter(|option| option.1).fold(metadata.flags, |flags, option| flags | option.0);
+    metadata.flags =
+        options.into_iter().filter(|option| option.1).fold(metadata.flags, |flags, option| flags | option.0);
     metadata
 }
 
 fn declare(program: &Program, module: &mut Module, root: &Root) -> ir::FunctionId {
-    let (name, span) = (module.intern(program.source.function_name(root.source)), program.source[root.source].symbol.span);
+    let (name, span) =
+        (module.intern(program.source.function_name(root.source)), program.source[root.source].symbol.span);
     let linkage = if root.role == Role::Constructor { Linkage::Internal } else { Linkage::External };
-    let symbol = ir::Symbol { name, span, linkage, value_type: module.function_type(TypeId::VOID, &[]), ..Default::default() };
-    let attributes = if root.role == Role::Export { module.function_attributes(&["nounwind"]) } else { ir::AttributesId::NONE };
+    let symbol =
+        ir::Symbol { name, span, linkage, value_type: module.function_type(TypeId::VOID, &[]), ..Default::default() };
+    let attributes =
+        if root.role == Role::Export { module.function_attributes(&["nounwind"]) } else { ir::AttributesId::NONE };
     module.add_function(ir::Function { symbol, attributes, ..Default::default() })
 }
 
-fn define(program: &mut Program, output: &mut Output, module: &mut Module, root: &Root, id: ir::FunctionId) -> Option<()> {
+fn define(
+    program: &mut Program,
+    output: &mut Output,
+    module: &mut Module,
+    root: &Root,
+    id: ir::FunctionId,
+) -> Option<()> {
     let mut body = ir::Body::default();
     for block in root.function.blocks.values() {
         body.add_block(ir::StrId::EMPTY, root.function.insts[*block.insts.first().unwrap_or(&block.end)].span);
@@ -123,7 +134,8 @@ fn list_constructors(module: &mut Module, roots: &[Root], functions: &[ir::Funct
     let data = module.pointer_type(TypeId::I8, 0);
     let record = module.literal_struct(&[TypeId::I32, module.constant_type(first), data], false);
     let (priority, none) = (module.const_i32(0xFFFF), module.const_zero(data));
-    let records: Vec<_> = constructors.iter().map(|&id| module.const_aggregate(record, &[priority, id, none])).collect();
+    let records: Vec<_> =
+        constructors.iter().map(|&id| module.const_aggregate(record, &[priority, id, none])).collect();
     let (name, value_type) = (module.intern("llvm.global_ctors"), module.array_type(record, records.len() as u64));
     let symbol = ir::Symbol { name, value_type, linkage: Linkage::Appending, ..Default::default() };
     let initializer = Some(module.const_aggregate(value_type, &records));
@@ -159,7 +171,8 @@ impl Output {
                 module.vector_type(element, len)
             }
             Type::Struct(original) => {
-                let fields: Vec<_> = original.fields.iter().map(|&field| self.copy_type(program, module, field)).collect();
+                let fields: Vec<_> =
+                    original.fields.iter().map(|&field| self.copy_type(program, module, field)).collect();
                 match source.struct_name(ty) {
                     Some(name) => new_struct(module, name, fields, original.packed),
                     None => module.literal_struct(&fields, original.packed),

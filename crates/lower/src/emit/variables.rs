@@ -30,7 +30,12 @@ impl Writer<'_, '_> {
 
     pub(super) fn index(&mut self, inst: &Inst) -> Option<ir::Value> {
         let (Value::Object(object), index) = (inst.args[0], self.value(inst.args[1].defined())?) else { return None };
-        let base = self.arrays.get(&object).copied().or(self.output.globals[object]).unwrap_or_else(|| self.add_global(object));
+        let base = self
+            .arrays
+            .get(&object)
+            .copied()
+            .or(self.output.globals[object])
+            .unwrap_or_else(|| self.add_global(object));
         let (source, zero) = (self.ir.module[self.ir.type_of(base)].pointee()?, self.ir.module.const_i32(0));
         let operands: &[_] = if self.ir.module[source].is_aggregate() { &[base, zero, index] } else { &[base, index] };
         Some(self.ir.infer(ir::Op::Gep { source }, Flags::NONE, operands))
@@ -55,7 +60,8 @@ impl Writer<'_, '_> {
         let name = module.intern(&object.name);
         let symbol = ir::Symbol { name, value_type, space, linkage, align, span: object.span, ..ir::Symbol::default() };
         let constant = object.kind == ObjectKind::ReadOnly;
-        let global = module.add_global(ir::Global { symbol, constant, initializer: Some(initializer), ..Default::default() });
+        let global =
+            module.add_global(ir::Global { symbol, constant, initializer: Some(initializer), ..Default::default() });
         *self.output.globals[id].insert(ir::Value::Global(global))
     }
 }

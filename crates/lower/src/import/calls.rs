@@ -15,7 +15,8 @@ impl Importer<'_, '_> {
             return self.fail(&CALL, &format!("the call does not have the type of `{name}`"));
         }
         if function.is_declaration() && !self.b.program.target.is_library() {
-            return self.fail(&CALL, &format!("`{name}` is not defined, and only a library may leave that to a linker"));
+            return self
+                .fail(&CALL, &format!("`{name}` is not defined, and only a library may leave that to a linker"));
         }
         let result = self.b.push(Op::Call(callee), Ty::Tuple, &args);
         Some(self.b.parts(result, types))
@@ -28,7 +29,9 @@ impl Importer<'_, '_> {
         self.symbols.intrinsics[callee] = Some(intrinsic);
         let values = self.intrinsic(intrinsic, id, types);
         let values = values.filter(|values| values.iter().map(|&value| self.b.ty(value)).eq(types.iter().copied()));
-        values.or_else(|| self.fail(&INTRINSIC, &format!("`llvm.{name}` does not take these arguments or give this result")))
+        values.or_else(|| {
+            self.fail(&INTRINSIC, &format!("`llvm.{name}` does not take these arguments or give this result"))
+        })
     }
 }
 

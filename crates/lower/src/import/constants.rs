@@ -14,7 +14,9 @@ impl Importer<'_, '_> {
         let constant = &self.module[id];
         let types = self.types(constant.ty)?;
         match &constant.kind {
-            &ConstKind::Int(bits) | &ConstKind::Float(bits) => Some(types.iter().map(|&ty| Value::Const(ty, bits)).collect()),
+            &ConstKind::Int(bits) | &ConstKind::Float(bits) => {
+                Some(types.iter().map(|&ty| Value::Const(ty, bits)).collect())
+            }
             ConstKind::Null => Some(types.into_iter().map(Value::zero).collect()),
             ConstKind::Undef | ConstKind::Poison => Some(types.into_iter().map(Value::Undef).collect()),
             ConstKind::Aggregate(elements) => self.concatenate(elements),

@@ -16,7 +16,9 @@ impl Importer<'_, '_> {
             (ir::Op::Call(call), _) => self.call(id, call.function_type, types),
             (ir::Op::Alloca { allocated, .. }, &[count]) => one(self.local(allocated, self.module.int(count)?)?),
             (ir::Op::Load { .. }, &[pointer]) => self.scalar(pointer).and_then(|pointer| self.load(pointer, inst.ty)),
-            (ir::Op::Store { .. }, &[value, pointer]) => self.scalar(pointer).and_then(|pointer| self.store(pointer, value)),
+            (ir::Op::Store { .. }, &[value, pointer]) => {
+                self.scalar(pointer).and_then(|pointer| self.store(pointer, value))
+            }
             (ir::Op::AtomicRmw { op, .. }, &[pointer, value]) => {
                 let (pointer, value) = (self.scalar(pointer)?, self.scalar(value)?);
                 one(self.b.atomic(op, pointer, value)?)
@@ -34,7 +36,8 @@ impl Importer<'_, '_> {
     fn terminator(&mut self, id: ir::InstId) -> Option<()> {
         let operands = self.body.operands(id);
         let targets = operands.iter().filter_map(|operand| self.blocks[operand.as_block()?]).collect();
-        let values: SmallVec<[_; 4]> = operands.iter().copied().filter(|operand| operand.as_block().is_none()).collect();
+        let values: SmallVec<[_; 4]> =
+            operands.iter().copied().filter(|operand| operand.as_block().is_none()).collect();
         let mut args = self.concatenate(&values)?;
         let hint = self.module.find_attachment(self.body.attachments(id), "hlsl.controlflow.hint");
         let hint = hint.and_then(|hint| self.module.md_int(self.module.operand(hint, 1))).filter(|&hint| hint <= 2);
@@ -59,7 +62,9 @@ impl Importer<'_, '_> {
         let lanewise = match (op, operands) {
             (ir::Op::Gep { source }, _) => return one(self.address(source, operands)?),
             (ir::Op::Freeze, &[value]) => return Some(self.values(value)?.into_iter().map(Value::defined).collect()),
-            (ir::Op::FNeg, &[value]) => return Some(self.values(value)?.into_iter().map(|x| self.b.negate(x)).collect()),
+            (ir::Op::FNeg, &[value]) => {
+                return Some(self.values(value)?.into_iter().map(|x| self.b.negate(x)).collect());
+            }
             (ir::Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast), &[value]) => {
                 return self.values(value).map(|values| self.b.repack(&values, types));
             }
@@ -80,7 +85,9 @@ impl Importer<'_, '_> {
         let (&whole, rest) = operands.split_first()?;
         let mut values = self.values(whole)?;
         match (op, rest) {
-            (ir::Op::ExtractElement, &[index]) => return self.scalar(index).and_then(|index| one(self.b.choose(index, &values))),
+            (ir::Op::ExtractElement, &[index]) => {
+                return self.scalar(index).and_then(|index| one(self.b.choose(index, &values)));
+            }
             (ir::Op::InsertElement, &[value, index]) => {
                 let (value, index) = (self.scalar(value)?, self.scalar(index)?);
                 let index = self.b.resize(index, I32, false);
@@ -95,7 +102,9 @@ impl Importer<'_, '_> {
                 let pick = |index: &Value| index.bits().and_then(|index| values.get(index as usize).copied());
                 return Some(self.values(mask)?.iter().map(|index| pick(index).unwrap_or(undefined)).collect());
             }
-            (ir::Op::ExtractValue, indices) => return values.get(self.scalars_of(whole, indices)?).map(Values::from_slice),
+            (ir::Op::ExtractValue, indices) => {
+                return values.get(self.scalars_of(whole, indices)?).map(Values::from_slice);
+            }
             (ir::Op::InsertValue, &[value, ref indices @ ..]) => {
                 let (new, range) = (self.values(value)?, self.scalars_of(whole, indices)?);
                 values.get_mut(range).filter(|old| old.len() == new.len())?.copy_from_slice(&new);

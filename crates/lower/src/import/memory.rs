@@ -22,7 +22,8 @@ type Cells = SmallVec<[(i64, Ty); 4]>;
 impl Importer<'_, '_> {
     pub(super) fn check_size(&mut self, size: u64) -> Option<()> {
         if size > MAX_VARIABLE_BYTES {
-            let message = format!("the variable has no size, or is larger than the limit of {} MiB", MAX_VARIABLE_BYTES >> 20);
+            let message =
+                format!("the variable has no size, or is larger than the limit of {} MiB", MAX_VARIABLE_BYTES >> 20);
             return self.fail(&LIMIT, &message);
         }
         self.b.program.spend(size / 32, self.b.span).then_some(())

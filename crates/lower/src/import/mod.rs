@@ -135,11 +135,13 @@ impl Importer<'_, '_> {
                 self.b.span = inst.span;
                 self.b.fast = inst.flags.contains(ir::Flags::REASSOC | ir::Flags::NNAN | ir::Flags::NINF);
                 let types = self.types(inst.ty)?;
-                let fits = |this: &Self, values: &Values| values.iter().map(|&value| this.b.ty(value)).eq(types.clone());
-                self.results[id] = self.instruction(id, &types).filter(|values| fits(self, values)).unwrap_or_else(|| {
-                    self.b.error(&UNSUPPORTED, &format!("DXIL has nothing like this `{}`", inst.op.keyword()));
-                    types.iter().map(|&ty| Value::Undef(ty)).collect()
-                });
+                let fits =
+                    |this: &Self, values: &Values| values.iter().map(|&value| this.b.ty(value)).eq(types.clone());
+                self.results[id] =
+                    self.instruction(id, &types).filter(|values| fits(self, values)).unwrap_or_else(|| {
+                        self.b.error(&UNSUPPORTED, &format!("DXIL has nothing like this `{}`", inst.op.keyword()));
+                        types.iter().map(|&ty| Value::Undef(ty)).collect()
+                    });
                 if self.b.program.is_exhausted() {
                     return None;
                 }

@@ -71,7 +71,9 @@ fn problem(b: &Builder, op: Op, kind: ObjectKind, element: Ty, ty: Ty) -> Option
     Some(match kind {
         ObjectKind::External => "the variable is not defined, and is no member of a constant buffer",
         ObjectKind::ReadOnly if op != Op::Load => "the variable is constant",
-        ObjectKind::Parameter if b.program.legal(element) != element => "DXIL cannot address such small parts of a parameter",
+        ObjectKind::Parameter if b.program.legal(element) != element => {
+            "DXIL cannot address such small parts of a parameter"
+        }
         ObjectKind::Shared if is_atomic && (element != ty || ty.bits() < 32) => {
             "an atomic operation needs a variable that is only accessed as 32-bit or only as 64-bit values"
         }

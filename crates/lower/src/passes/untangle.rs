@@ -97,7 +97,8 @@ impl Untangler {
                 for &source in sources {
                     for origin in self.origins_of(function, source) {
                         let known = &mut self.origins[id];
-                        let origin = if known.len() < MAX_ORIGINS || known.contains(&origin) { origin } else { Origin::Unknown };
+                        let origin =
+                            if known.len() < MAX_ORIGINS || known.contains(&origin) { origin } else { Origin::Unknown };
                         if !known.contains(&origin) {
                             known.push(origin);
                             changed = true;
@@ -224,7 +225,11 @@ impl Untangler {
         let Some((position, root, description)) = tangled.filter(|_| inst.args.len() <= 16) else {
             let result = b.push(inst.op, inst.ty, &args);
             let part = |&part: &InstId| b.push(b.function.insts[part].op, b.function.insts[part].ty, &[result]);
-            return if matches!(inst.ty, Ty::Void | Ty::Tuple) { parts.iter().map(part).collect() } else { [result].into_iter().collect() };
+            return if matches!(inst.ty, Ty::Void | Ty::Tuple) {
+                parts.iter().map(part).collect()
+            } else {
+                [result].into_iter().collect()
+            };
         };
         let (reference, origins) = (args[position], self.origins_of(b.function, root));
         if origins.len() < 2 {
@@ -233,7 +238,8 @@ impl Untangler {
         }
         let tail = b.split();
         let arms: Vec<_> = origins.iter().map(|_| b.function.add_block()).collect();
-        let cases: Vec<_> = [description[ORIGIN]].into_iter().chain(origins[1..].iter().map(|origin| origin.tag())).collect();
+        let cases: Vec<_> =
+            [description[ORIGIN]].into_iter().chain(origins[1..].iter().map(|origin| origin.tag())).collect();
         b.end(Op::Switch(0), &cases, arms.clone());
         let mut phis = Vec::new();
         for (arm, origin) in arms.into_iter().zip(origins) {

@@ -94,8 +94,15 @@ impl Widener {
         };
         let is_clean = matches!(
             inst.op,
-            Op::Select | Op::Load | Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::LShr) | Op::Cast(CastOp::ZExt)
+            Op::Select
+                | Op::Load
+                | Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::LShr)
+                | Op::Cast(CastOp::ZExt)
         );
-        Some(if ty == inst.ty || is_clean { value } else { b.with_constant(BinaryOp::And, value, inst.ty.mask() as i64) })
+        Some(if ty == inst.ty || is_clean {
+            value
+        } else {
+            b.with_constant(BinaryOp::And, value, inst.ty.mask() as i64)
+        })
     }
 }

@@ -36,7 +36,12 @@ impl Place {
 }
 
 /// Reads a value of a type that the memory may lack as smaller ones, or as part of a word.
-pub fn load_in_pieces(b: &mut Builder, place: &Place, ty: Ty, load: &mut dyn FnMut(&mut Builder, &Place, Ty) -> Value) -> Value {
+pub fn load_in_pieces(
+    b: &mut Builder,
+    place: &Place,
+    ty: Ty,
+    load: &mut dyn FnMut(&mut Builder, &Place, Ty) -> Value,
+) -> Value {
     if let Some(parts) = halves(place, ty) {
         let pieces = parts.map(|(at, part)| (u64::from(8 * at), load(b, &place.plus(at), part)));
         return b.assemble(&pieces, 0, ty);
@@ -107,14 +112,23 @@ impl Accesses {
         }))
     }
 
-    fn access(&mut self, b: &mut Builder, op: Op, ty: Ty, place: &Place, args: &[Value]) -> Result<Value, &'static str> {
+    fn access(
+        &mut self,
+        b: &mut Builder,
+        op: Op,
+        ty: Ty,
+        place: &Place,
+        args: &[Value],
+    ) -> Result<Value, &'static str> {
         let kind = place.shape.kind;
         let is_raw = matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
         let done = |()| Value::Undef(Ty::Void);
         match op {
             Op::Load if kind == ResourceKind::CBuffer => Ok(cbuffer::load(b, place, ty)),
             _ if op.has_effect() && place.shape.class != ResourceClass::UAV => Err("the resource is read-only"),
-            _ if !is_raw && (!kind.is_typed() || kind.is_multisampled()) => Err("this kind of resource has no elements to address"),
+            _ if !is_raw && (!kind.is_typed() || kind.is_multisampled()) => {
+                Err("this kind of resource has no elements to address")
+            }
             Op::Load if is_raw => Ok(self.raw.load(b, place, ty)),
             Op::Load => self.typed.load(b, place, ty),
             Op::Store if is_raw => self.raw.store(b, place, args[1]).map(done),

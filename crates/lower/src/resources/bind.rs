@@ -27,7 +27,14 @@ pub fn from_constant_call(program: &mut Program, body: &ir::Body, call: ir::Inst
     intern(program, body[call].ty, binding_of(module, body, call)?, numbers, &name.unwrap_or_default(), body[call].span)
 }
 
-fn intern(program: &mut Program, ty: ir::TypeId, binding: Binding, mut numbers: [u32; 3], name: &[u8], span: Span) -> Option<ResourceId> {
+fn intern(
+    program: &mut Program,
+    ty: ir::TypeId,
+    binding: Binding,
+    mut numbers: [u32; 3],
+    name: &[u8],
+    span: Span,
+) -> Option<ResourceId> {
     if binding == Binding::Implicit {
         numbers.swap(0, 1);
     }
@@ -39,10 +46,15 @@ fn intern(program: &mut Program, ty: ir::TypeId, binding: Binding, mut numbers: 
         return Some(known);
     }
     let Some(shape) = Shape::of(program.source, &program.layout, ty) else {
-        program.error(&BINDING, span, &format!("`{}` is not the type of a resource", ir::type_name(program.source, ty)));
+        program.error(
+            &BINDING,
+            span,
+            &format!("`{}` is not the type of a resource", ir::type_name(program.source, ty)),
+        );
         return None;
     };
-    let id = program.resources.all.push(Resource { name: key.3.clone(), ..Resource::new(shape, binding, numbers, span) });
+    let id =
+        program.resources.all.push(Resource { name: key.3.clone(), ..Resource::new(shape, binding, numbers, span) });
     program.resources.by_binding.insert(key, id);
     Some(id)
 }
@@ -58,7 +70,8 @@ pub fn resolve_bindings(program: &mut Program, function: &mut Function) -> bool 
             Value::Inst(_) => return,
             _ => Vec::new(),
         };
-        if let Some(resource) = intern(program, ty, binding, [first, second, count].map(|n| n as u32), &name, inst.span) {
+        if let Some(resource) = intern(program, ty, binding, [first, second, count].map(|n| n as u32), &name, inst.span)
+        {
             (inst.op, inst.args) = (Op::Handle(resource), [index].into_iter().collect());
             changed = true;
         }
@@ -84,7 +97,8 @@ pub fn mark_non_uniform(program: &mut Program, function: &mut Function) {
 
 fn dependents_of_marks(function: &Function) -> IdMap<InstId, bool> {
     let mut is_marked = IdMap::default();
-    let mut work: Vec<_> = function.listed().filter(|(_, _, inst)| inst.op == Op::NonUniform).map(|(_, id, _)| id).collect();
+    let mut work: Vec<_> =
+        function.listed().filter(|(_, _, inst)| inst.op == Op::NonUniform).map(|(_, id, _)| id).collect();
     if work.is_empty() {
         return is_marked;
     }

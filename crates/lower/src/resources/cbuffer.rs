@@ -46,7 +46,9 @@ pub fn unpack(program: &Program, mut ty: TypeId, address: &mut Address) -> Optio
             continue;
         }
         let fields = &layout.of(ty).fields;
-        let Some(field) = fields[..fields.partition_point(|field| field.packed_offset <= rest as u64)].last() else { break };
+        let Some(field) = fields[..fields.partition_point(|field| field.packed_offset <= rest as u64)].last() else {
+            break;
+        };
         address.constant = address.constant.checked_add(field.cbuffer_offset.try_into().ok()?)?;
         (ty, rest) = (field.ty, u32::try_from(rest).ok().map(i64::from)? - field.packed_offset as i64);
     }

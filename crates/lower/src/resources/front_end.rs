@@ -10,11 +10,13 @@ use dxlens_spec::{ComponentType, ResourceClass, ResourceKind};
 pub fn declare_front_end_records(program: &mut Program) -> Vec<(GlobalId, ObjectKind)> {
     let module = program.source;
     let mut buffers = Vec::new();
-    let lists = [("hlsl.srvs", ResourceClass::SRV), ("hlsl.uavs", ResourceClass::UAV), ("hlsl.cbufs", ResourceClass::CBuffer)];
+    let lists =
+        [("hlsl.srvs", ResourceClass::SRV), ("hlsl.uavs", ResourceClass::UAV), ("hlsl.cbufs", ResourceClass::CBuffer)];
     for (list, class) in lists {
         for &record in module.named_nodes(list) {
             let Some((global, resource)) = read(program, record, class) else {
-                let message = format!("a record of `!{list}` must hold a global, a kind of resource, a register and a space");
+                let message =
+                    format!("a record of `!{list}` must hold a global, a kind of resource, a register and a space");
                 program.error(&BINDING, module[record].span, &message);
                 continue;
             };
@@ -33,7 +35,9 @@ fn read(program: &Program, record: NodeId, class: ResourceClass) -> Option<(Glob
     let &[global, second, ref rest @ ..] = module.operands(record) else { return None };
     let spelling = module.md_str(second);
     let (kind, rasterizer_ordered, binding, register, space) = match *rest {
-        [order] => (kind_named(spelling?, class), spelling?.starts_with("Rasterizer"), Binding::Implicit, int(order)?, 0),
+        [order] => {
+            (kind_named(spelling?, class), spelling?.starts_with("Rasterizer"), Binding::Implicit, int(order)?, 0)
+        }
         [kind, register, space] => (ResourceKind(int(kind)?), false, Binding::Explicit, int(register)?, int(space)?),
         [third, ordered, register, space] => {
             let kind = ResourceKind(int(if spelling.is_some() { third } else { second })?);
@@ -42,7 +46,8 @@ fn read(program: &Program, record: NodeId, class: ResourceClass) -> Option<(Glob
         _ => return None,
     };
     let argument = spelling.and_then(|spelling| spelling.split_once('<')).map(|(_, argument)| argument);
-    let component = if spelling.is_some() { argument.and_then(component_named) } else { int(rest[0]).map(ComponentType) };
+    let component =
+        if spelling.is_some() { argument.and_then(component_named) } else { int(rest[0]).map(ComponentType) };
     let global = global.as_value()?.as_global()?;
     let (contents, count) = match module[module[global].symbol.value_type] {
         Type::Array { len, element } => (element, u32::try_from(len).ok().filter(|&len| len > 0).unwrap_or(u32::MAX)),
@@ -51,7 +56,8 @@ fn read(program: &Program, record: NodeId, class: ResourceClass) -> Option<(Glob
     let mut shape = Shape { class, kind, rasterizer_ordered, ..Shape::default() };
     match kind {
         ResourceKind::CBuffer | ResourceKind::TBuffer => {
-            (shape.contents, shape.size) = (Some(contents), Some(program.layout.of(contents).cbuffer_size.try_into().ok()?));
+            (shape.contents, shape.size) =
+                (Some(contents), Some(program.layout.of(contents).cbuffer_size.try_into().ok()?));
         }
         ResourceKind::StructuredBuffer => shape.size = stride(program, argument, component),
         _ if kind.is_typed() => shape.component = component,

@@ -43,7 +43,19 @@ pub struct Resource {
 impl Resource {
     fn new(shape: Shape, binding: Binding, [space, register, count]: [u32; 3], span: Span) -> Resource {
         let (name, id, counter_step) = (String::new(), 0, None);
-        Resource { name, shape, binding, space, register, count, span, is_listed: false, id, counter_step, has_64_bit_atomics: false }
+        Resource {
+            name,
+            shape,
+            binding,
+            space,
+            register,
+            count,
+            span,
+            is_listed: false,
+            id,
+            counter_step,
+            has_64_bit_atomics: false,
+        }
     }
 }
 

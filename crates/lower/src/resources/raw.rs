@@ -15,7 +15,11 @@ struct Run {
 impl Run {
     fn goes_on_with(&self, place: &Place, ty: Ty) -> bool {
         let next = self.start.address.constant + i64::from(self.count * ty.bytes());
-        self.ty == ty && self.count < 4 && self.start.is_near(place) && self.start.handle == place.handle && place.address.constant == next
+        self.ty == ty
+            && self.count < 4
+            && self.start.is_near(place)
+            && self.start.handle == place.handle
+            && place.address.constant == next
     }
 
     fn mask(&self) -> Value {
@@ -88,7 +92,8 @@ impl RawAccesses {
             return Ok(());
         }
         if !has_overload(b, place, ty) {
-            let parts = halves(place, ty).ok_or("a buffer is written in aligned values of 32 bits or, with native 16-bit types, 16")?;
+            let parts = halves(place, ty)
+                .ok_or("a buffer is written in aligned values of 32 bits or, with native 16-bit types, 16")?;
             return parts.into_iter().try_for_each(|(at, part)| {
                 let piece = b.assemble(&[(0, value)], u64::from(8 * at), part);
                 self.store(b, &place.plus(at), piece)

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 /// The listed resources, by class, space and register.
 pub fn assign_registers(program: &mut Program) -> Vec<ResourceId> {
-    let listed = program.resources.all.iter().filter(|(_, resource)| resource.is_listed && resource.binding != Binding::Heap);
+    let listed =
+        program.resources.all.iter().filter(|(_, resource)| resource.is_listed && resource.binding != Binding::Heap);
     let mut order: Vec<_> = listed.map(|(id, it)| (it.shape.class.0, it.space, it.binding, it.register, id)).collect();
     order.sort_unstable();
     for group in order.chunk_by_mut(|a, b| (a.0, a.1) == (b.0, b.1)) {

@@ -29,7 +29,11 @@ impl Shape {
         let typed = |kind: ResourceKind| {
             let scalar = layout.of(module.scalar_type(contents?)).scalar?;
             let fits = layout.of(contents?).count * u64::from(scalar.bytes().max(4)) <= 16;
-            (fits && kind.is_typed()).then_some(Shape { kind, component: Some(component(scalar, int(2) != 0)?), ..view })
+            (fits && kind.is_typed()).then_some(Shape {
+                kind,
+                component: Some(component(scalar, int(2) != 0)?),
+                ..view
+            })
         };
         let plain = |class, kind| Shape { class, kind, detail: int(0), ..Shape::default() };
         match &module[ty.name] {
@@ -46,10 +50,16 @@ impl Shape {
             "dx.CBuffer" => {
                 let facts = layout.of(contents?);
                 let size = if module[contents?].as_target().is_some() { facts.cbuffer_size } else { facts.size };
-                Some(Shape { contents, size: Some(size.try_into().ok()?), ..plain(ResourceClass::CBuffer, ResourceKind::CBuffer) })
+                Some(Shape {
+                    contents,
+                    size: Some(size.try_into().ok()?),
+                    ..plain(ResourceClass::CBuffer, ResourceKind::CBuffer)
+                })
             }
             "dx.Sampler" => Some(plain(ResourceClass::Sampler, ResourceKind::Sampler)),
-            "dx.FeedbackTexture" => Some(plain(ResourceClass::UAV, ResourceKind(int(1)))).filter(|shape| shape.kind.is_feedback()),
+            "dx.FeedbackTexture" => {
+                Some(plain(ResourceClass::UAV, ResourceKind(int(1)))).filter(|shape| shape.kind.is_feedback())
+            }
             "dx.RTAccelerationStructure" => Some(plain(ResourceClass::SRV, ResourceKind::RTAccelerationStructure)),
             _ => None,
         }

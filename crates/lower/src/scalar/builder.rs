@@ -32,7 +32,8 @@ impl<'a, 'm> Builder<'a, 'm> {
     /// Adds the instruction just as it is given.
     pub fn append(&mut self, op: Op, ty: Ty, args: &[Value]) -> InstId {
         self.program.spend(1, self.span);
-        let inst = Inst { op, ty, fast: self.fast, span: self.span, args: Values::from_slice(args), blocks: Vec::new() };
+        let inst =
+            Inst { op, ty, fast: self.fast, span: self.span, args: Values::from_slice(args), blocks: Vec::new() };
         let inst = self.function.insts.push(inst);
         self.function.blocks[self.block].insts.push(inst);
         inst

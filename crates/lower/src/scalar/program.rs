@@ -22,7 +22,11 @@ pub enum ObjectKind {
     /// What the pointer parameter of an exported function points to.
     Parameter,
     /// A member of a constant buffer. With `packed`, the code addresses it as if it had no cbuffer padding.
-    Member { buffer: ResourceId, offset: u32, packed: bool },
+    Member {
+        buffer: ResourceId,
+        offset: u32,
+        packed: bool,
+    },
 }
 
 /// A piece of memory.

@@ -52,7 +52,8 @@ const CASES: &[Case] = &[
 /// A shader that stores each case's result as an `i64`. `inputs` defines the two `i64` operands.
 fn all_cases(bits: u32, inputs: &str) -> String {
     let (narrow, widen) = if bits == 64 { ("bitcast", "bitcast") } else { ("trunc", "zext") };
-    let mut body = format!("{inputs}\n%a = {narrow} i64 %in0 to T\n%b = {narrow} i64 %in1 to T\n%less = icmp slt T %a, %b\n");
+    let mut body =
+        format!("{inputs}\n%a = {narrow} i64 %in0 to T\n%b = {narrow} i64 %in1 to T\n%less = icmp slt T %a, %b\n");
     for (n, (code, _)) in CASES.iter().enumerate() {
         body += &format!("%r{n} = {code}\n%w{n} = {widen} T %r{n} to i64\n");
         body += &format!("%p{n} = getelementptr i64, ptr %buffer, i32 {n}\nstore i64 %w{n}, ptr %p{n}\n");
@@ -62,19 +63,27 @@ fn all_cases(bits: u32, inputs: &str) -> String {
 
 #[test]
 fn integers_of_every_width_compute_as_llvm_defines() {
-    let loads = "%in0 = load i64, ptr %buffer\n%second = getelementptr i64, ptr %buffer, i32 1\n%in1 = load i64, ptr %second";
+    let loads =
+        "%in0 = load i64, ptr %buffer\n%second = getelementptr i64, ptr %buffer, i32 1\n%in1 = load i64, ptr %second";
     for bits in [3, 8, 16, 24, 32, 33, 64] {
         let (mask, top) = ((1i128 << bits) - 1, 1i128 << (bits - 1));
         let computed = lowered(&all_cases(bits, loads));
-        for (a, b) in [(0, 0), (1, mask), (top, 1), (top - 1, top - 1), (top, top + 1), (0x5A3C_96E1_7B2D_48F0 & mask, 5)] {
+        for (a, b) in
+            [(0, 0), (1, mask), (top, 1), (top - 1, top - 1), (top, top + 1), (0x5A3C_96E1_7B2D_48F0 & mask, 5)]
+        {
             let operands = Operands { bits, a, b, x: (a ^ top) - top, y: (b ^ top) - top };
             let mut input = [a as u64, b as u64].map(u64::to_le_bytes).concat();
             input.resize(8 * CASES.len(), 0);
-            let folded = lowered(&all_cases(bits, &format!("%in0 = freeze i64 {}\n%in1 = freeze i64 {}", a as i64, b as i64)));
+            let folded =
+                lowered(&all_cases(bits, &format!("%in0 = freeze i64 {}\n%in1 = freeze i64 {}", a as i64, b as i64)));
             for output in [run(&computed, input.clone()), run(&folded, input)] {
                 for ((code, expected), result) in CASES.iter().zip(output.chunks(8)) {
                     let result = i128::from(u64::from_le_bytes(result.try_into().unwrap()));
-                    assert_eq!(expected(operands).map_or(result, |it| it & mask), result, "{code}: i{bits} {a:#x}, {b:#x}");
+                    assert_eq!(
+                        expected(operands).map_or(result, |it| it & mask),
+                        result,
+                        "{code}: i{bits} {a:#x}, {b:#x}"
+                    );
                 }
             }
         }
@@ -83,7 +92,8 @@ fn integers_of_every_width_compute_as_llvm_defines() {
 
 /// Lowers `code`, which computes the float `%r` from the floats `%x` and `%y`.
 fn float_function(code: &str) -> impl Fn(f32, f32) -> f32 + use<> {
-    let loads = "%x = load float, ptr %buffer\n%second = getelementptr float, ptr %buffer, i32 1\n%y = load float, ptr %second";
+    let loads =
+        "%x = load float, ptr %buffer\n%second = getelementptr float, ptr %buffer, i32 1\n%y = load float, ptr %second";
     let module = lowered(&shader("", &format!("{loads}\n{code}\nstore float %r, ptr %buffer")));
     move |x, y| f32::from_le_bytes(run(&module, [x, y].map(f32::to_le_bytes).concat())[..4].try_into().unwrap())
 }
@@ -116,9 +126,22 @@ fn float_intrinsics_are_close_to_their_definitions() {
 #[test]
 fn each_class_of_floats_is_told_from_the_others() {
     let tiny = f32::from_bits(1);
-    let by_class = [f32::from_bits(0x7F80_0001), f32::NAN, f32::NEG_INFINITY, -1.0, -tiny, -0.0, 0.0, tiny, f32::MAX, f32::INFINITY];
+    let by_class = [
+        f32::from_bits(0x7F80_0001),
+        f32::NAN,
+        f32::NEG_INFINITY,
+        -1.0,
+        -tiny,
+        -0.0,
+        0.0,
+        tiny,
+        f32::MAX,
+        f32::INFINITY,
+    ];
     for mask in (0..10).map(|class| 1 << class).chain([3, 516, 504]) {
-        let function = float_function(&format!("%is = call i1 @llvm.is.fpclass(float %x, i32 {mask})\n%r = uitofp i1 %is to float"));
+        let function = float_function(&format!(
+            "%is = call i1 @llvm.is.fpclass(float %x, i32 {mask})\n%r = uitofp i1 %is to float"
+        ));
         for (class, value) in by_class.into_iter().enumerate() {
             assert_eq!(function(value, 0.0) == 1.0, mask >> class & 1 != 0, "mask {mask}, class {class}");
         }

@@ -12,7 +12,9 @@ use std::path::Path;
 /// The name and text of each fixture.
 pub fn all() -> Vec<(String, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let read = |entry: std::fs::DirEntry| (entry.file_name().into_string().unwrap(), std::fs::read_to_string(entry.path()).unwrap());
+    let read = |entry: std::fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), std::fs::read_to_string(entry.path()).unwrap())
+    };
     let mut fixtures: Vec<_> = folder.read_dir().unwrap().map(|entry| read(entry.unwrap())).collect();
     fixtures.sort();
     fixtures
@@ -46,16 +48,21 @@ fn words(buffer: &Buffer) -> Vec<i32> {
 fn check(name: &str, text: &str) {
     let (module, diagnostics) = lower(text);
     let line_of = |offset: u32| text[..offset as usize].matches('\n').count();
-    let describe = |it: &dxlens_base::Diagnostic| (line_of(it.place.span().start), format!("{}: {}", it.severity.name(), it.rule.name));
+    let describe = |it: &dxlens_base::Diagnostic| {
+        (line_of(it.place.span().start), format!("{}: {}", it.severity.name(), it.rule.name))
+    };
     let mut found: Vec<_> = diagnostics.iter().map(describe).collect();
     found.sort();
-    let comments = text.lines().enumerate().filter_map(|(number, line)| Some((number, line.rsplit_once("; ")?.1.to_owned())));
-    let expected: Vec<_> = comments.filter(|(_, comment)| comment.starts_with("error: ") || comment.starts_with("warning: ")).collect();
+    let comments =
+        text.lines().enumerate().filter_map(|(number, line)| Some((number, line.rsplit_once("; ")?.1.to_owned())));
+    let expected: Vec<_> =
+        comments.filter(|(_, comment)| comment.starts_with("error: ") || comment.starts_with("warning: ")).collect();
     assert_eq!(found, expected, "{name}: {:?}", diagnostics.iter().map(|it| &it.message).collect::<Vec<_>>());
     let Some(module) = module else { return };
     let listing = dxlens_ir::print(&module);
     directives(text, "has").for_each(|wanted| assert!(listing.contains(wanted), "{name} lacks `{wanted}`:\n{listing}"));
-    directives(text, "lacks").for_each(|unwanted| assert!(!listing.contains(unwanted), "{name} has `{unwanted}`:\n{listing}"));
+    directives(text, "lacks")
+        .for_each(|unwanted| assert!(!listing.contains(unwanted), "{name} has `{unwanted}`:\n{listing}"));
     let mut job = Job { groups: [1, 1, 1], buffers: directives(text, "in").map(buffer).collect() };
     if !job.buffers.is_empty() {
         dxlens_run::execute(&module, &mut job).unwrap_or_else(|failure| panic!("{name}: {failure}"));

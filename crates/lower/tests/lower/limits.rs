@@ -13,8 +13,15 @@ fn assert_refused(text: &str) {
 
 /// `@f0` adds one to the buffer, and each further function calls the one before.
 fn call_chain(depth: usize, calls: usize) -> String {
-    let first = "define void @f0(ptr %p) {\n%x = load i32, ptr %p\n%y = add i32 %x, 1\nstore i32 %y, ptr %p\nret void\n}\n";
-    let rest = lines(depth, |n| format!("define void @f{}(ptr %p) {{\n{}ret void\n}}", n + 1, format!("call void @f{n}(ptr %p)\n").repeat(calls)));
+    let first =
+        "define void @f0(ptr %p) {\n%x = load i32, ptr %p\n%y = add i32 %x, 1\nstore i32 %y, ptr %p\nret void\n}\n";
+    let rest = lines(depth, |n| {
+        format!(
+            "define void @f{}(ptr %p) {{\n{}ret void\n}}",
+            n + 1,
+            format!("call void @f{n}(ptr %p)\n").repeat(calls)
+        )
+    });
     shader(&format!("{first}{rest}"), &format!("call void @f{depth}(ptr %buffer)"))
 }
 
@@ -39,8 +46,10 @@ fn huge_values_variables_and_copies_are_refused() {
 
 #[test]
 fn a_long_chain_of_variable_offsets_keeps_its_sum() {
-    let steps = lines(2000, |n| format!("%p{} = getelementptr i32, ptr %p{n}, i32 %step\nstore i32 {n}, ptr %p{0}", n + 1));
-    let text = shader("", &format!("%step = load i32, ptr %buffer\n%p0 = getelementptr i8, ptr %buffer, i32 0\n{steps}"));
+    let steps =
+        lines(2000, |n| format!("%p{} = getelementptr i32, ptr %p{n}, i32 %step\nstore i32 {n}, ptr %p{0}", n + 1));
+    let text =
+        shader("", &format!("%step = load i32, ptr %buffer\n%p0 = getelementptr i8, ptr %buffer, i32 0\n{steps}"));
     let mut bytes = vec![0; 4 * 2001];
     bytes[0] = 1;
     assert_eq!(run(&lowered(&text), bytes)[8000..], 1999u32.to_le_bytes());
@@ -50,7 +59,9 @@ fn a_long_chain_of_variable_offsets_keeps_its_sum() {
 fn many_variables_across_many_branches_get_a_phi_each() {
     let count = 1000;
     let declare = lines(count, |n| format!("%v{n} = alloca i32\nstore i32 0, ptr %v{n}"));
-    let branch = lines(count, |n| format!("br i1 %c, label %a{n}, label %b{n}\na{n}:\nstore i32 1, ptr %v{n}\nbr label %b{n}\nb{n}:"));
+    let branch = lines(count, |n| {
+        format!("br i1 %c, label %a{n}, label %b{n}\na{n}:\nstore i32 1, ptr %v{n}\nbr label %b{n}\nb{n}:")
+    });
     let sum = lines(count, |n| format!("%x{n} = load i32, ptr %v{n}\n%s{} = add i32 %s{n}, %x{n}", n + 1));
     let start = "%s0 = load i32, ptr %buffer\n%c = icmp eq i32 %s0, 0";
     let module = lowered(&shader("", &format!("{declare}{start}\n{branch}{sum}store i32 %s{count}, ptr %buffer")));
@@ -61,7 +72,9 @@ fn many_variables_across_many_branches_get_a_phi_each() {
 #[test]
 fn types_nested_to_the_limit_are_lowered() {
     let ty = format!("{}i32{}", "[1 x ".repeat(250), "]".repeat(250));
-    let body = format!("%v = load {ty}, ptr %buffer\n%next = getelementptr {ty}, ptr %buffer, i32 1\nstore {ty} %v, ptr %next");
+    let body = format!(
+        "%v = load {ty}, ptr %buffer\n%next = getelementptr {ty}, ptr %buffer, i32 1\nstore {ty} %v, ptr %next"
+    );
     let copy = move || run(&lowered(&shader("", &body)), vec![1, 2, 3, 4, 0, 0, 0, 0]);
     let copied = std::thread::Builder::new().stack_size(16 << 20).spawn(copy).unwrap().join().unwrap();
     assert_eq!(copied, [1, 2, 3, 4, 1, 2, 3, 4]);

@@ -62,7 +62,8 @@ pub fn integer_power(b: &mut Builder, x: &[Value]) -> Value {
         product = b.select(is_clear, product, times);
         square = b.binary(FMul, square, square);
     }
-    let (is_negative, reciprocal) = (b.compare(IntPredicate::Slt, exponent, Value::i32(0)), b.binary(FDiv, one, product));
+    let (is_negative, reciprocal) =
+        (b.compare(IntPredicate::Slt, exponent, Value::i32(0)), b.binary(FDiv, one, product));
     b.select(is_negative, reciprocal, product)
 }
 
@@ -147,11 +148,12 @@ pub fn is_in_classes(b: &mut Builder, x: Value, classes: u64) -> Value {
     let has_low = b.compare(IntPredicate::Ne, low, Value::i32(0));
     let sticky = b.resize(has_low, I32, false);
     let word = b.binary(Or, top, sticky);
-    let normal: i64 = 1 << match ty {
-        Ty::Half => 26,
-        Ty::Float => 23,
-        _ => 20,
-    };
+    let normal: i64 = 1
+        << match ty {
+            Ty::Half => 26,
+            Ty::Float => 23,
+            _ => 20,
+        };
     let (sign, infinity) = (1 << 31, (1 << 31) - normal);
     let starts = [0, 1, normal, infinity, infinity + 1, infinity + normal / 2, sign];
     let class_bits = [[6, 7, 8, 9, 0, 1], [5, 4, 3, 2, 0, 1]];

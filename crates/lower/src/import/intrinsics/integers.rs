@@ -35,7 +35,8 @@ pub fn clamp(b: &mut Builder, x: &[Value], max: DxOp, min: DxOp) -> Value {
 /// Of floats too.
 pub fn sign(b: &mut Builder, x: &[Value]) -> Value {
     let (x, zero) = (x[0], Value::zero(b.ty(x[0])));
-    let less = if b.ty(x).is_float() { Predicate::Float(FloatPredicate::Olt) } else { Predicate::Int(IntPredicate::Slt) };
+    let less =
+        if b.ty(x).is_float() { Predicate::Float(FloatPredicate::Olt) } else { Predicate::Int(IntPredicate::Slt) };
     order(b, less, x, zero, I32)
 }
 
@@ -51,7 +52,13 @@ fn order(b: &mut Builder, less: Predicate, left: Value, right: Value, ty: Ty) ->
 pub fn three_way(this: &mut Importer, call: &Call, signed: bool) -> Option<Values> {
     let less = Predicate::Int(if signed { IntPredicate::Slt } else { IntPredicate::Ult });
     let ty = call.types.first().filter(|ty| ty.is_int())?;
-    Some(call.args[0].iter().zip(&call.args[1]).map(|(&left, &right)| order(&mut this.b, less, left, right, *ty)).collect())
+    Some(
+        call.args[0]
+            .iter()
+            .zip(&call.args[1])
+            .map(|(&left, &right)| order(&mut this.b, less, left, right, *ty))
+            .collect(),
+    )
 }
 
 pub fn count_ones(b: &mut Builder, x: &[Value]) -> Value {
@@ -98,7 +105,8 @@ pub fn swap_bytes(b: &mut Builder, x: &[Value]) -> Value {
 
 pub fn funnel_shift(b: &mut Builder, x: &[Value], left: bool) -> Value {
     let (ty, bits) = (b.ty(x[0]), b.ty(x[0]).bits());
-    let count = if bits.is_power_of_two() { b.with_constant(And, x[2], bits - 1) } else { b.with_constant(URem, x[2], bits) };
+    let count =
+        if bits.is_power_of_two() { b.with_constant(And, x[2], bits - 1) } else { b.with_constant(URem, x[2], bits) };
     let rest = b.binary(Sub, Value::int(ty, (bits - 1).into()), count);
     let (near, toward, far, away) = if left { (x[0], Shl, x[1], LShr) } else { (x[1], LShr, x[0], Shl) };
     // Two shifts, as one by the whole width is undefined.

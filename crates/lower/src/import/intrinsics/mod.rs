@@ -66,7 +66,8 @@ pub(super) fn find(name: &str) -> Option<&'static Intrinsic> {
         word.contains(|c: char| c.is_ascii_digit() || c == '_') || matches!(word, "tdx" | "half" | "float" | "double")
     };
     table::INTRINSICS.iter().find(|intrinsic| {
-        name.strip_prefix(intrinsic.0).is_some_and(|rest| rest.is_empty() || rest.strip_prefix('.').is_some_and(names_type))
+        name.strip_prefix(intrinsic.0)
+            .is_some_and(|rest| rest.is_empty() || rest.strip_prefix('.').is_some_and(names_type))
     })
 }
 
@@ -83,11 +84,15 @@ impl Importer<'_, '_> {
         }
         let b = &mut self.b;
         let signed = letters.starts_with('s');
-        let lanes = |count: usize| (0..count).map(|index| Some(lane(&call.args, index)?.into_iter().map(Value::defined).collect::<Values>()));
+        let lanes = |count: usize| {
+            (0..count).map(|index| Some(lane(&call.args, index)?.into_iter().map(Value::defined).collect::<Values>()))
+        };
         match form {
             Form::Hint => None,
             Form::Direct(op, _) if types.is_empty() => b.effect(op, &call.flat()),
-            Form::Direct(op, extra) => lanes(types.len()).map(|args| Some(b.direct(op, args?, extra, signed, types[0]))).collect(),
+            Form::Direct(op, extra) => {
+                lanes(types.len()).map(|args| Some(b.direct(op, args?, extra, signed, types[0]))).collect()
+            }
             Form::Lane(lower) => lanes(types.len()).map(|args| Some(lower(b, &args?))).collect(),
             Form::Pair(lower) => {
                 let pairs = lanes(types.len() / 2).map(|args| Some(lower(b, &args?))).collect::<Option<Vec<_>>>()?;
@@ -111,7 +116,11 @@ fn accepts(b: &Builder, letters: &str, args: &[Values]) -> bool {
     let mut overload = None;
     let mut fits = |letter: u8, ty: Ty| match letter {
         b'f' | b's' | b'u' | b'a' => {
-            let is_kind = if letter == b'a' { !ty.is_reference() } else { if letter == b'f' { ty.is_float() } else { ty.is_int() } };
+            let is_kind = if letter == b'a' {
+                !ty.is_reference()
+            } else {
+                if letter == b'f' { ty.is_float() } else { ty.is_int() }
+            };
             is_kind && *overload.get_or_insert(ty) == ty
         }
         b'n' => ty.is_int(),
@@ -125,7 +134,11 @@ fn accepts(b: &Builder, letters: &str, args: &[Values]) -> bool {
         _ => true,
     };
     let has_count = args.len() == required.len() || (args.len() > required.len() && required != letters);
-    has_count && required.bytes().zip(args).all(|(letter, arg)| !arg.is_empty() && arg.iter().all(|&value| fits(letter, b.ty(value))))
+    has_count
+        && required
+            .bytes()
+            .zip(args)
+            .all(|(letter, arg)| !arg.is_empty() && arg.iter().all(|&value| fits(letter, b.ty(value))))
 }
 
 impl Builder<'_, '_> {

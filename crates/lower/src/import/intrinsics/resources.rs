@@ -115,7 +115,8 @@ pub fn spread(b: &mut Builder, op: DxOp, pattern: &[(u8, u8)], call: &Call) -> O
             args.push(value.map_or(unused, |value| value.defined()));
         }
     }
-    let element = *call.types.first().filter(|&first| call.types.len() <= 4 && call.types.iter().all(|ty| ty == first))?;
+    let element =
+        *call.types.first().filter(|&first| call.types.len() <= 4 && call.types.iter().all(|ty| ty == first))?;
     let result = b.dx(op, op.overloads().next().map_or(Ty::Void, |_| element), Ty::Tuple, &args);
     Some(b.parts(result, call.types))
 }
