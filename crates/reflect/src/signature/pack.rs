@@ -81,11 +81,24 @@ fn first_column(item: &Item) -> u32 {
 fn prefix_stable(slots: &mut [Slot], native_16bit: bool) {
     let mut grid = Allocator::new(MAX_ROWS, native_16bit);
     let mut distances = DistanceRows { grid: Allocator::new(CLIP_ROWS, native_16bit), rows: Vec::new() };
-    for Slot { item, location, .. } in slots {
+    for Slot { item, location, .. } in &mut *slots {
         *location = match item.interpretation {
             Interpretation::ClipCull => distances.pack(item, &mut grid),
             _ => grid.pack_within(item, 0..MAX_ROWS, first_column(item)),
         };
+    }
+    if slots.iter().any(|slot| slot.item.interpretation == Interpretation::ClipCull && slot.item.rows > 1) {
+        drop_conflicts(slots, native_16bit);
+    }
+}
+
+/// DXC may run an array of distances into a row that was not set aside for it, which only its validator notices.
+fn drop_conflicts(slots: &mut [Slot], native_16bit: bool) {
+    let mut grid = Allocator::new(MAX_ROWS, native_16bit);
+    for Slot { item, location, .. } in slots {
+        let is_free =
+            |at: &Location| grid.row_conflict(item, at.row).or(grid.column_conflict(item, at.row, at.column)).is_none();
+        *location = location.filter(is_free).inspect(|at| grid.place(item, at.row, at.column));
     }
 }
 
