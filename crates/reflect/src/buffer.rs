@@ -68,6 +68,9 @@ pub struct Member {
     /// Bytes up to the end of its last scalar; for a bit-field, those of its storage unit.
     pub size: Option<u64>,
     pub is_base: bool,
+    /// Whether its scalar is declared as an enum or a minimum-precision type. As the field of a struct in a
+    /// cbuffer, DXC aligns those to 4 bytes whatever their size.
+    pub aligns_as_int: bool,
     pub bits: Option<BitField>,
     /// `packoffset(...)`, or `register(c...)` on a loose global.
     pub pack_offset: Option<PackOffset>,

@@ -2,7 +2,7 @@
 
 use super::{
     ROW,
-    cursor::{is_narrow, needs_own_row, start_in_row},
+    cursor::{is_narrow, needs_own_row, start_as_int, start_in_row},
 };
 use crate::{Matrix, Member, Scalar, Type};
 
@@ -16,8 +16,26 @@ fn with_article(ty: &Type) -> String {
     format!("{} {name}", if name.starts_with('i') { "an" } else { "a" })
 }
 
-/// Why `next` does not start at `end`, where `previous` ends. Offsets count from the start of their struct.
-pub(super) fn before_member(rows: bool, previous: Option<&Member>, end: u64, next: &Member) -> String {
+/// What comes before a member in its struct.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Before<'a> {
+    /// The last type that takes room.
+    last: Option<&'a Type>,
+    /// The last of those that is not an array, which decides the kind of row.
+    last_in_row: Option<&'a Type>,
+}
+
+impl<'a> Before<'a> {
+    pub fn pass(&mut self, member: &'a Member) {
+        if member.size != Some(0) {
+            self.last = Some(&member.ty);
+            self.last_in_row = self.last.filter(|ty| !matches!(ty, Type::Array(_))).or(self.last_in_row);
+        }
+    }
+}
+
+/// Why `next` does not start at `end`. Offsets count from the start of their struct.
+pub(super) fn before_member(rows: bool, before: Before, end: u64, next: &Member) -> String {
     if let Some(packed) = next.pack_offset {
         let component = char::from(b"xyzw"[(packed.bytes % ROW / 4) as usize]);
         return format!("{} is placed by hand at c{}.{component}", next.name, packed.bytes / ROW);
@@ -29,13 +47,16 @@ pub(super) fn before_member(rows: bool, previous: Option<&Member>, end: u64, nex
     if start_in_row(end, &next.ty, size) == next.offset {
         return row_rule(&next.ty, end, size);
     }
-    if previous.is_some_and(|previous| ends_in_16bit_matrix(&previous.ty)) {
+    if next.aligns_as_int && start_as_int(end, &next.ty, size) == next.offset {
+        return "in a struct, DXC starts an enum or a minimum-precision type at a multiple of 4 bytes".into();
+    }
+    if before.last.is_some_and(ends_in_16bit_matrix) {
         return WIDE_MATRIX.into();
     }
     if next.offset != end.checked_next_multiple_of(ROW) {
         return STATED.into();
     }
-    let sides = [Some(&next.ty), previous.map(|previous| &previous.ty)];
+    let sides = [Some(&next.ty), before.last_in_row];
     match sides.into_iter().flatten().find(|ty| is_narrow(ty)).and_then(Type::scalar) {
         Some(Scalar::Bool) => "DXC keeps a bool matrix out of rows that hold 32-bit types".into(),
         Some(_) => "DXC keeps minimum-precision types and other types in separate rows".into(),

@@ -141,7 +141,7 @@ impl Walk {
         let mut order: Vec<(u64, usize)> = (0..members.len()).filter_map(|i| Some((members[i].offset?, i))).collect();
         order.sort_unstable();
         let (outer_path, outer_span) = (self.path.len(), self.span);
-        let (mut end, mut previous) = (Some(0), None::<&Member>);
+        let (mut end, mut before) = (Some(0), cause::Before::default());
         let shares_unit = |a: &(u64, usize), b: &(u64, usize)| {
             a.0 == b.0 && [a.1, b.1].iter().all(|&i| members[i].bits.is_some_and(|bits| bits.width > 0))
         };
@@ -150,7 +150,7 @@ impl Walk {
             self.enter(outer_path, members, unit, top);
             let (start, rows) = (base.saturating_add(offset), self.rows);
             if let Some(end) = end {
-                self.gap(base.saturating_add(end)..start, &|| cause::before_member(rows, previous, end, member));
+                self.gap(base.saturating_add(end)..start, &|| cause::before_member(rows, before, end, member));
             }
             match member.size {
                 Some(size) => self.value(&member.ty, start..start.saturating_add(size)),
@@ -158,7 +158,7 @@ impl Walk {
                 None => {}
             }
             end = member.end().map(|own| own.max(end.unwrap_or(0)));
-            previous = Some(member).filter(|member| member.size != Some(0)).or(previous);
+            before.pass(member);
         }
         self.path.truncate(outer_path);
         self.span = outer_span;

@@ -83,6 +83,14 @@ fn dxc_and_clang_differ_on_empty_structs_narrow_types_and_16bit_matrices() {
 }
 
 #[test]
+fn a_wide_enum_in_a_struct_is_aligned_to_4_bytes() {
+    let mut fields = members([FLOAT, Type::Scalar(Uint64)]);
+    fields[1].aligns_as_int = true;
+    assert_eq!(offsets(&cbuffer_of(fields.clone()).0), [0, 8]);
+    assert_eq!(offsets(&cbuffer([Type::structure("S", Span::NONE, fields)])), [0, 0, 4]);
+}
+
+#[test]
 fn a_structured_buffer_only_aligns_and_plain_c_has_a_short_bool() {
     let element = structure([Type::Scalar(Bool), Type::Scalar(Half), Type::Scalar(Double), FLOAT3]);
     let (buffer, _) = completed(Buffer::of_type("items", Span::NONE, BufferKind::Structured, element));
