@@ -9,12 +9,14 @@
 mod analysis;
 mod model;
 mod text;
+mod verify;
 
 pub use analysis::*;
 pub use model::*;
 pub use text::*;
+pub use verify::{INVALID, verify};
 
 /// Every rule that this crate reports.
 pub fn rules() -> impl Iterator<Item = &'static dxlens_base::Rule> {
-    PARSE_RULES.iter().copied()
+    PARSE_RULES.iter().chain(verify::RULES).copied()
 }
