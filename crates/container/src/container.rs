@@ -12,6 +12,7 @@ pub(crate) const HEADER_SIZE: usize = 32;
 pub(crate) const PART_HEADER_SIZE: usize = 8;
 /// The most damaged parts that are reported one by one.
 const MAX_DAMAGE: usize = 16;
+const MAX_PARTS: u32 = 1 << 16;
 
 pub(crate) const VERSION: &[Field] = &[
     half(0, "Major", "Major version of the container format.").or(1),
@@ -214,5 +215,9 @@ fn read_header(reader: &mut Reader, header: &mut Header) -> Result<Vec<u32>, Dam
     (header.major, header.minor) = (major as u16, minor as u16);
     reader.close();
     [header.file_size, header.part_count, ..] = reader.record(SIZES, 24, Shape::of(8))?;
+    if header.part_count > MAX_PARTS {
+        let message = format!("it says {} parts, and the limit is {MAX_PARTS}", header.part_count);
+        return Err(reader.damage("PartCount", 28, 4, message));
+    }
     reader.words(&word(0, "PartOffsets", "Where each part starts.").role(Role::Layout), HEADER_SIZE, header.part_count)
 }

@@ -12,24 +12,23 @@ dxlens_base::rules! {
     "Paste the whole dump or array, as the tool wrote it.";
 }
 
+/// How far into a text a dump may start.
+const HEAD_SIZE: usize = 1024;
+
 /// Whether a text is a dump or an array of bytes that starts as a container does.
 pub fn looks_like(text: &str) -> bool {
-    array_start(text).is_some() || dump_form(text).is_some()
+    dump_start(text).is_some() || (!crate::yaml::looks_like(text) && array_start(text).is_some())
 }
 
 /// The bytes up to the first fault. Spans count from the start of `text`.
 pub fn parse(text: &str, diagnostics: &mut Diagnostics) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let result = match (dump_form(text), array_start(text)) {
-        (Some(form), _) => read_dump(text, form, usize::MAX, &mut bytes),
+    let result = match (dump_start(text), array_start(text)) {
+        (Some((start, form)), _) => read_dump(text, start, form, &mut bytes),
         (_, Some((start, width))) => read_array(text, start, width, usize::MAX, &mut bytes),
-        _ => Err(Diagnostic::error(
-            &UNREADABLE,
-            Span::new(0, 0),
-            "found no dump or array that starts with the bytes of DXBC, 44 58 42 43",
-        )),
+        _ => Err(unreadable(text, &text[..0], "found no dump or array that starts with DXBC, 44 58 42 43".to_owned())),
     };
-    diagnostics.extend(result.err());
+    diagnostics.extend(result.err().map(|fault| *fault));
     bytes
 }
 
@@ -49,12 +48,17 @@ fn push_digits(word: &str, bytes: &mut Vec<u8>) -> Option<()> {
         .then(|| bytes.extend(pairs.iter().map(|&[high, low]| digit(high) << 4 | digit(low))))
 }
 
-fn unreadable(text: &str, word: &str, message: String) -> Diagnostic {
-    let start = word.as_ptr().addr() - text.as_ptr().addr();
-    Diagnostic::error(&UNREADABLE, Span::new(start, start + word.len()), message)
+/// Where a slice of `text` starts in it.
+fn offset_in(text: &str, slice: &str) -> usize {
+    slice.as_ptr().addr() - text.as_ptr().addr()
 }
 
-fn not_a(text: &str, word: &str, what: &str) -> Diagnostic {
+fn unreadable(text: &str, word: &str, message: String) -> Box<Diagnostic> {
+    let start = offset_in(text, word);
+    Box::new(Diagnostic::error(&UNREADABLE, Span::new(start, start + word.len()), message))
+}
+
+fn not_a(text: &str, word: &str, what: &str) -> Box<Diagnostic> {
     unreadable(text, word, format!("expected {what}, found `{}`", &word[..word.floor_char_boundary(20)]))
 }
 
@@ -66,27 +70,26 @@ struct DumpForm {
     swapped: bool,
 }
 
-/// The form under which the first bytes are a container's.
-fn dump_form(text: &str) -> Option<DumpForm> {
-    let text = text.trim_start();
-    let head = &text[..text.floor_char_boundary(400)];
-    // `od` alone counts in octal, and its second line shows it.
-    let is_octal = head.lines().nth(1).is_some_and(|line| line.starts_with("0000020 "));
-    let address = Some(if is_octal { 8 } else { 16 });
-    let forms = [(None, false), (address, false), (address, true), (None, true)];
-    forms.into_iter().map(|(address, swapped)| DumpForm { address, swapped }).find(|&form| {
-        let mut bytes = Vec::new();
-        read_dump(head, form, 4, &mut bytes).ok();
-        is_container(&bytes)
+/// Where a dump of a container starts, after a prompt or a tool's heading, and its form.
+fn dump_start(text: &str) -> Option<(usize, DumpForm)> {
+    let head = &text[..text.floor_char_boundary(HEAD_SIZE)];
+    head.lines().filter(|line| !line.trim().is_empty()).take(4).find_map(|line| {
+        let start = offset_in(text, line.trim_start());
+        // `od` alone counts in octal, and its second line shows it.
+        let is_octal = head[start..].lines().nth(1).is_some_and(|line| line.starts_with("0000020 "));
+        let address = Some(if is_octal { 8 } else { 16 });
+        let forms = [(None, false), (address, false), (address, true), (None, true)];
+        forms.into_iter().map(|(address, swapped)| (start, DumpForm { address, swapped })).find(|&(_, form)| {
+            let mut bytes = Vec::new();
+            read_dump(&head[..head.floor_char_boundary(start + 64)], start, form, &mut bytes).ok();
+            is_container(&bytes)
+        })
     })
 }
 
-fn read_dump(text: &str, form: DumpForm, enough: usize, bytes: &mut Vec<u8>) -> Result<(), Diagnostic> {
+fn read_dump(text: &str, start: usize, form: DumpForm, bytes: &mut Vec<u8>) -> Result<(), Box<Diagnostic>> {
     let (mut origin, mut last_line, mut repeats) = (None, 0..0, false);
-    for mut line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        if bytes.len() >= enough {
-            break;
-        }
+    for mut line in text[start..].lines().map(str::trim).filter(|line| !line.is_empty()) {
         if let Some(radix) = form.address {
             if line == "*" {
                 repeats = true;
@@ -99,7 +102,7 @@ fn read_dump(text: &str, form: DumpForm, enough: usize, bytes: &mut Vec<u8>) -> 
             let offset = address.wrapping_sub(*origin.get_or_insert(address));
             if std::mem::take(&mut repeats) && !last_line.is_empty() && offset > bytes.len() as u64 {
                 if offset > MAX_INPUT_BYTES as u64 {
-                    return Err(limits::too_large(not_a(text, word, "").place));
+                    return Err(Box::new(limits::too_large(not_a(text, word, "").place)));
                 }
                 while (bytes.len() as u64) < offset {
                     bytes.extend_from_within(last_line.clone());
@@ -125,25 +128,27 @@ fn read_dump(text: &str, form: DumpForm, enough: usize, bytes: &mut Vec<u8>) -> 
     Ok(())
 }
 
-fn read_dump_line(text: &str, line: &str, form: DumpForm, bytes: &mut Vec<u8>) -> Result<(), Diagnostic> {
+/// Columns are set apart by two spaces or a tab. After an address, the last may be a character for each byte.
+fn read_dump_line(text: &str, line: &str, form: DumpForm, bytes: &mut Vec<u8>) -> Result<(), Box<Diagnostic>> {
     let start = bytes.len();
-    for word in line.split([' ', '\t', '-', ',']).filter(|word| !word.is_empty()) {
-        // Beside the digits, many tools print a character for each byte, though spaces at the ends may be lost.
-        let (before, rest) = line.split_at(word.as_ptr().addr() - line.as_ptr().addr());
-        let is_apart = before.ends_with("  ") || before.ends_with('\t');
-        let is_text = word.starts_with(['|', '>']) || (is_apart && spells(rest, &bytes[start..]));
-        if form.address.is_some() && bytes.len() > start && is_text {
+    for column in
+        line.split("  ").flat_map(|column| column.split('\t')).map(str::trim).filter(|column| !column.is_empty())
+    {
+        let first = bytes.len();
+        let may_be_text = form.address.is_some() && first > start;
+        if may_be_text && spells(&line[offset_in(line, column)..], &bytes[start..]) {
             break;
         }
-        let first = bytes.len();
-        if push_digits(word.strip_prefix("0x").unwrap_or(word), bytes).is_none() {
-            if form.address.is_some() && is_apart {
-                break;
+        for word in column.split([' ', '-', ',']).filter(|word| !word.is_empty()) {
+            let at = bytes.len();
+            if push_digits(word.strip_prefix("0x").unwrap_or(word), bytes).is_none() {
+                let is_framed = form.address.is_some() && word.starts_with(['|', '>']);
+                bytes.truncate(if may_be_text && !is_framed { first } else { at });
+                return if may_be_text || is_framed { Ok(()) } else { Err(not_a(text, word, "pairs of hex digits")) };
             }
-            return Err(not_a(text, word, "pairs of hex digits"));
-        }
-        if form.swapped {
-            bytes[first..].reverse();
+            if form.swapped {
+                bytes[at..].reverse();
+            }
         }
     }
     Ok(())
@@ -161,13 +166,12 @@ fn array_start(text: &str) -> Option<(usize, usize)> {
     loop {
         // Items follow a bracket, or stand bare at the start.
         let start = text.len() - rest.len();
-        for width in [1, 4] {
+        let head = &text[..text.floor_char_boundary(start + 200)];
+        let may_start =
+            ["68", "0x4", "0X4", "1128421444", "/"].iter().any(|first| head[start..].trim_start().starts_with(first));
+        for width in [1, 4].into_iter().filter(|_| may_start) {
             let mut bytes = Vec::new();
-            let head = &text[..text.floor_char_boundary(start + 400)];
-            if head[start..].trim_start().starts_with(['6', '0', '1', '/'])
-                && read_array(head, start, width, 4, &mut bytes).is_ok()
-                && is_container(&bytes)
-            {
+            if read_array(head, start, width, 4, &mut bytes).is_ok() && is_container(&bytes) {
                 return Some((start, width)).filter(|_| !is_in_shader(&text[..start]));
             }
         }
@@ -181,7 +185,13 @@ fn is_in_shader(before: &str) -> bool {
     declaration.contains("const uint ") || declaration.contains("const int ")
 }
 
-fn read_array(text: &str, start: usize, width: usize, enough: usize, bytes: &mut Vec<u8>) -> Result<(), Diagnostic> {
+fn read_array(
+    text: &str,
+    start: usize,
+    width: usize,
+    enough: usize,
+    bytes: &mut Vec<u8>,
+) -> Result<(), Box<Diagnostic>> {
     let mut rest = &text[start..];
     while bytes.len() < enough {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');

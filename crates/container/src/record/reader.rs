@@ -8,8 +8,11 @@ use super::{Field, Format, NULL, Role, Shape, Values, get_bits, word};
 use crate::Damage;
 use crate::tree::{FieldTree, Kind, Node, NodeId, Value, push_step};
 
-/// What one field costs in fuel, where a byte of text costs 1.
-const FIELD_COST: usize = 16;
+/// What one field costs in fuel, where a byte of text costs 1: about its bytes in the tree.
+const FIELD_COST: usize = 128;
+/// The fuel for any input, beside that for each of its bytes, and the most for any.
+const BASE_FUEL: u64 = 64 << 20;
+const MAX_FUEL: u64 = 512 << 20;
 
 /// Where the offsets in a part's records point.
 #[derive(Clone, Default)]
@@ -28,7 +31,7 @@ pub(crate) struct Reader<'a> {
     tree: Option<(&'a mut FieldTree, NodeId)>,
     path: Vec<(&'static str, Option<u32>)>,
     /// Records may share what they point to, so work is not otherwise bounded by the size of the part.
-    fuel: u64,
+    pub fuel: u64,
 }
 
 pub(crate) fn word_at(data: &[u8], at: usize) -> Option<u32> {
@@ -41,7 +44,7 @@ pub(crate) fn words_of(bytes: &[u8]) -> Vec<u32> {
 
 impl<'a> Reader<'a> {
     pub fn new(data: &'a [u8]) -> Reader<'a> {
-        let fuel = 256 * data.len() as u64 + (1 << 20);
+        let fuel = (FIELD_COST as u64 * data.len() as u64 + BASE_FUEL).min(MAX_FUEL);
         Reader { data, pools: Pools::default(), base: 0, tree: None, path: Vec::new(), fuel }
     }
 
@@ -73,7 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn spend(&mut self, cost: usize, at: usize) -> Result<(), Damage> {
-        let refusal = "records point to the same bytes so often that the part passes the limit of 256 times its size";
+        let refusal = "the limit on decoded fields is reached: there are too many records, or they share too much";
         self.fuel = self.fuel.checked_sub(cost as u64).ok_or_else(|| self.damage("", at, 4, refusal.to_owned()))?;
         Ok(())
     }
@@ -168,7 +171,8 @@ impl<'a> Reader<'a> {
 
     /// Reads a record. Of one that is cut off, the fields before the cut are shown.
     pub fn record(&mut self, fields: &[Field], at: usize, shape: Shape) -> Result<Values, Damage> {
-        self.spend(FIELD_COST * fields.len(), at)?;
+        // Depth costs too: it is indentation in YAML.
+        self.spend((FIELD_COST + 2 * self.path.len()) * fields.len(), at)?;
         let bytes = self.data.get(at..).unwrap_or_default();
         let mut words = [0; _];
         let mut lost: Option<(usize, &Field)> = None;
@@ -252,7 +256,7 @@ impl<'a> Reader<'a> {
             let message = format!("it points to {len} bytes at offset {start} in a table of {} bytes", pool.len());
             return Err(self.damage(name, at, 4, message));
         }
-        self.spend(len as usize, at)?;
+        self.spend(len as usize + FIELD_COST / 2, at)?;
         Ok(pool.start + start as usize..pool.start + (start + len) as usize)
     }
 
@@ -278,6 +282,7 @@ impl<'a> Reader<'a> {
         let rest = self.data.get(*at..end.min(self.data.len())).unwrap_or_default();
         let len = rest.iter().position(|&byte| byte == 0);
         let len = len.ok_or_else(|| self.damage(field.name, *at, rest.len(), "the text has no end".to_owned()))? + 1;
+        self.spend(FIELD_COST + len, *at)?;
         let text = self.text_in(&(*at..*at + len));
         if self.is_annotating() {
             self.note(field, *at, len, Value::Text(text.clone()));

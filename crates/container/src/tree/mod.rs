@@ -127,6 +127,8 @@ pub struct FieldTree {
     nodes: Arena<NodeId, Node>,
     runs: Vec<Run>,
     parts: Vec<NodeId>,
+    /// For each part of a container, whether there is damage within it.
+    pub(crate) is_damaged: Vec<bool>,
     /// What is wrong with the container and within its parts. All that comes before it is in the tree.
     pub damage: Vec<Damage>,
 }
@@ -148,13 +150,17 @@ impl FieldTree {
         let container = Container::read_with(bytes, &mut Reader::annotating(bytes, 0, &mut tree, Self::ROOT));
         let stage = container.shader_kind();
         tree.damage = container.damage;
+        // The parts share one budget, or many small ones could each take all of it.
+        let mut fuel = Reader::new(bytes).fuel;
         for part in &container.parts {
             let id = tree.add_part(part.name, part.bits());
-            let mut reader = Reader::annotating(bytes, 0, &mut tree, id);
-            annotate_part_header(&mut reader, part);
-            if let Err(damage) = tree.annotate(id, part.name, part.data, part.data_offset(), stage) {
-                tree.damage.push(damage.in_part(part));
-            }
+            annotate_part_header(&mut Reader::annotating(bytes, 0, &mut tree, id), part);
+            let mut reader = Reader::annotating(part.data, part.data_offset(), &mut tree, id);
+            reader.fuel = fuel;
+            let damage = parts::annotate(&mut reader, part.name, stage).err();
+            fuel = reader.fuel;
+            tree.is_damaged.push(damage.is_some());
+            tree.damage.extend(damage.map(|damage| damage.in_part(part)));
         }
         tree.cover();
         tree
@@ -164,7 +170,7 @@ impl FieldTree {
     pub fn of_part(name: FourCc, data: &[u8], stage: Option<u32>) -> FieldTree {
         let mut tree = FieldTree::empty(data);
         let id = tree.add_part(name, BitRange::bytes(0, data.len()));
-        let damage = tree.annotate(id, name, data, 0, stage).err();
+        let damage = parts::annotate(&mut Reader::annotating(data, 0, &mut tree, id), name, stage).err();
         tree.damage.extend(damage);
         tree.cover();
         tree
@@ -181,17 +187,6 @@ impl FieldTree {
         let id = self.add(Self::ROOT, Node { name: name.to_string().into(), ..node });
         self.parts.push(id);
         id
-    }
-
-    fn annotate(
-        &mut self,
-        id: NodeId,
-        name: FourCc,
-        data: &[u8],
-        base: usize,
-        stage: Option<u32>,
-    ) -> Result<(), Damage> {
-        parts::annotate(&mut Reader::annotating(data, base, self, id), name, stage)
     }
 
     pub(crate) fn add(&mut self, parent: NodeId, node: Node) -> NodeId {

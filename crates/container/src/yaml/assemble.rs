@@ -90,7 +90,7 @@ impl Input<'_> {
             (None, None) => (Vec::new(), false),
             (Some(body), Some((contents, bytes))) => (self.part_over_contents(name, form, body, contents, bytes), true),
             (Some(body), None) => {
-                let data = self.part_fields(name, form, body, &[]);
+                let data = self.part_fields(name, form, body, stated_size, &[]);
                 if data.is_none() {
                     self.error(
                         &KEY,
@@ -128,7 +128,7 @@ impl Input<'_> {
         if fits || self.diagnostics.error_count() > errors {
             return bytes;
         }
-        let Some(mut afresh) = self.part_fields(name, form, body, tree.bytes()) else {
+        let Some(mut afresh) = self.part_fields(name, form, body, None, tree.bytes()) else {
             self.error(
                 &CONTENTS,
                 body,
@@ -185,7 +185,7 @@ impl Input<'_> {
         let (mut offsets, mut end) = (Vec::new(), (HEADER_SIZE + parts.len() * 4) as u64);
         for (index, part) in parts.iter().enumerate() {
             let wanted = stated.as_ref().filter(|_| !has_moved).map_or(end, |offsets| offsets[index].into());
-            has_moved |= wanted < end || part.stated_size.is_some_and(|size| u64::from(size) != part.size());
+            has_moved |= wanted < end || part.stated_size.map(u64::from) != Some(part.size());
             offsets.push(wanted.max(end) as u32);
             end = wanted.max(end) + PART_HEADER_SIZE as u64 + part.size();
         }

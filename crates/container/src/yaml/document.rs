@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use dxlens_base::limits::{self, MAX_NESTING};
 use dxlens_base::{Diagnostic, Span};
-use saphyr_parser::{Event, Parser};
+use saphyr_parser::{Event, ParseOptions, Parser};
 
 use super::input::parse_number;
 use super::{SYNTAX, VALUE};
@@ -47,7 +47,7 @@ impl<'a> Item<'a> {
     /// The key, or else the first key within: a place for messages that is not many lines long.
     pub fn head(&self) -> Span {
         match self.entries().first() {
-            _ if matches!(self.content, Content::Scalar(_)) => self.span,
+            _ if matches!(&self.content, Content::Scalar(text) if !text.contains('\n')) => self.span,
             Some(first) if self.key.is_empty() => first.head(),
             _ if self.key.is_empty() => self.span,
             _ => Span { end: self.span.start.saturating_add(self.key.len() as u32).min(self.span.end), ..self.span },
@@ -98,8 +98,8 @@ impl<'a> Loader<'a> {
         self.open.pop().map(|item| self.finish(item))
     }
 
-    fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), Diagnostic> {
-        let refuse = |message: &str| Err(Diagnostic::error(&SYNTAX, span, message));
+    fn take(&mut self, event: Event<'a>, span: Span) -> Result<(), Box<Diagnostic>> {
+        let refuse = |message: &str| Err(Box::new(Diagnostic::error(&SYNTAX, span, message)));
         if let Some(Item { content: Content::Bytes(bytes), span: whole, .. }) = self.open.last_mut()
             && !matches!(event, Event::SequenceEnd)
         {
@@ -143,7 +143,7 @@ impl<'a> Loader<'a> {
             _ => return Ok(()),
         };
         if self.open.len() >= MAX_DEPTH {
-            return Err(limits::too_deep(span, "mappings and lists"));
+            return Err(Box::new(limits::too_deep(span, "mappings and lists")));
         }
         let item = self.item(span, content);
         self.open.push(item);
@@ -164,8 +164,13 @@ pub fn parse(text: &str) -> (Item<'_>, Option<Diagnostic>) {
         (number + extra).min(text.len())
     };
     let mut loader = Loader { open: Vec::new(), key: None, root: None };
-    let fault = Parser::new_from_str(text).find_map(|next| match next {
-        Ok((event, span)) => loader.take(event, Span::new(offset(span.start.index()), offset(span.end.index()))).err(),
+    // The loader has its own limit, which it names.
+    let options = ParseOptions::default().max_block_depth(usize::MAX);
+    let fault = Parser::new_from_str_with_options(text, options).find_map(|next| match next {
+        Ok((event, span)) => loader
+            .take(event, Span::new(offset(span.start.index()), offset(span.end.index())))
+            .err()
+            .map(|fault| *fault),
         Err(error) => {
             let at = offset(error.marker().index());
             Some(Diagnostic::error(&SYNTAX, Span::new(at, text.ceil_char_boundary(at + 1)), error.info()))

@@ -25,8 +25,9 @@ impl Overlay<'_, '_> {
         match tree[id].kind {
             Kind::Group => {
                 let shown = tree.children(id).filter(|&child| Dialect::Lossless.shows(tree[child].role));
-                let fits = shown.fold(true, |fits, child| self.lay_entry(item, child) && fits);
-                fits && item.entries().iter().all(|entry| entry.used.get())
+                // Every entry is laid, so that those that fit are not reported as unknown.
+                let misfits = shown.filter(|&child| !self.lay_entry(item, child)).count();
+                misfits == 0 && item.entries().iter().all(|entry| entry.used.get())
             }
             Kind::List => {
                 let (items, ids) =

@@ -21,7 +21,14 @@ use crate::{CompilerVersion, DebugName, FeatureInfo, FourCc, Program, ProgramHea
 
 impl Input<'_> {
     /// Lays a part out from its fields. `None` if they are not enough for that.
-    pub fn part_fields(&mut self, name: FourCc, form: Form, body: &Item, contents: &[u8]) -> Option<Vec<u8>> {
+    pub fn part_fields(
+        &mut self,
+        name: FourCc,
+        form: Form,
+        body: &Item,
+        size: Option<u32>,
+        contents: &[u8],
+    ) -> Option<Vec<u8>> {
         Some(match form {
             Form::Program => self.program(body),
             Form::Signature => self.signature(body, name),
@@ -45,7 +52,7 @@ impl Input<'_> {
                 CompilerVersion { major, minor, flags, commit_count, commit, custom }.write()
             }
             Form::Psv => self.psv(body).write(),
-            Form::RootSignature => self.root_signature(body),
+            Form::RootSignature => self.root_signature(body, size),
             Form::RuntimeData => self.runtime_data(body).write(),
             Form::SourceInfo => self.source_info(body, SourceInfo::read(contents).ok()?).write(),
             Form::FxcReflection | Form::FxcCode | Form::Opaque => return None,
@@ -147,7 +154,7 @@ impl Input<'_> {
         psv.patch_constants_to_outputs = self.words(body.get("PatchOutputMap"));
     }
 
-    fn root_signature(&mut self, body: &Item) -> Vec<u8> {
+    fn root_signature(&mut self, body: &Item, size: Option<u32>) -> Vec<u8> {
         let [version, _, parameters_at, _, samplers_at, flags, ..] = self.record(body, root::HEADER, Shape::of(24));
         let shapes = Shapes::of(RootVersion(version));
         let parameters =
@@ -164,11 +171,13 @@ impl Input<'_> {
             samplers,
         };
         let stated = |key, offset| body.get(key).map(|_| offset);
-        root::write_as_stated(
-            &signature,
-            stated("RootParametersOffset", parameters_at),
-            stated("StaticSamplersOffset", samplers_at),
-        )
+        let write =
+            |samplers_at| root::write_as_stated(&signature, stated("RootParametersOffset", parameters_at), samplers_at);
+        let bytes = write(stated("StaticSamplersOffset", samplers_at));
+        // An offset that marked the end of the part moves with the end.
+        let end = bytes.len() as u32;
+        let is_stale = size.map_or(samplers_at > end, |size| samplers_at == size && end > size);
+        if is_stale { write(None) } else { bytes }
     }
 
     fn root_parameter(&mut self, item: &Item, shapes: Shapes) -> Parameter {
@@ -221,7 +230,12 @@ impl Input<'_> {
             self.error(&VALUE, item, format!("expected a stride from 4 to {MAX_STRIDE}, found {}", table.stride));
             table.stride = schema.size;
         }
-        for record in self.items(item.get("Records")) {
+        let records = self.items(item.get("Records"));
+        if records.len().saturating_mul(table.stride) > MAX_INPUT_BYTES {
+            self.diagnostics.push(limits::too_large(item.head()));
+            return table;
+        }
+        for record in records {
             let first = self.field(record, &schema.fields[0], Shape::of(table.stride));
             let shape =
                 Shape::union(table.stride, if let Value::Number(selector) = first { selector as u32 } else { 0 });

@@ -25,7 +25,8 @@ pub fn print(tree: &FieldTree, dialect: Dialect, record_links: bool) -> Yaml {
     }
     printer.out.indent = 4;
     let stage = container.shader_kind();
-    let parts = container.parts.iter().zip(tree.parts()).map(|(part, &id)| printer.part(part, id, stage)).collect();
+    let parts = container.parts.iter().zip(tree.parts()).zip(&tree.is_damaged);
+    let parts = parts.map(|((part, &id), &is_damaged)| printer.part(part, id, stage, is_damaged)).collect();
     printer.out.indent = 0;
     if dialect == Dialect::Lossless && !exact::is_regular(&container) {
         printer.bytes("Contents", container.bytes, 0);
@@ -55,7 +56,7 @@ fn llvm_decodes(part: &Part) -> bool {
 
 impl Printer<'_> {
     /// Returns where the part's first line starts.
-    fn part(&mut self, part: &Part, id: NodeId, stage: Option<u32>) -> u32 {
+    fn part(&mut self, part: &Part, id: NodeId, stage: Option<u32>, is_damaged: bool) -> u32 {
         let line = self.out.sink.offset() + 1;
         self.out.dash = true;
         let start = self.out.key("Name");
@@ -66,7 +67,7 @@ impl Printer<'_> {
         self.out.link(size, BitRange::bytes(part.offset + 4, 4));
 
         let (form, lossless) = (Form::of(part.name, Program::is_in(part.data)), self.dialect == Dialect::Lossless);
-        let exact = if lossless { exact::check(part, form, stage) } else { None };
+        let exact = if lossless && !is_damaged { exact::check(part, form, stage) } else { None };
         self.shows_layout = exact.as_ref().is_some_and(|exact| exact.needs_hints);
         if lossless || llvm_decodes(part) {
             match body_key(form) {
