@@ -76,7 +76,9 @@ pub enum Object {
     OutputPatch,
     Stream,
     /// `GlobalRootSignature` or `LocalRootSignature`.
-    RootSignature { is_local: bool },
+    RootSignature {
+        is_local: bool,
+    },
     /// Any other state subobject, a string, or an object of the effects framework: it is not part of a shader.
     Inert,
     /// An object that holds state while a shader runs, such as a ray query or a node's records.
@@ -116,12 +118,15 @@ pub fn struct_named(name: &str) -> Option<&'static str> {
 
 pub fn type_named(name: &str) -> Option<Builtin> {
     if name.starts_with(|first: char| first.is_ascii_lowercase())
-        && let Some((rest, primitive)) = PRIMITIVES.iter().find_map(|entry| Some((name.strip_prefix(entry.0)?, entry.1)))
+        && let Some((rest, primitive)) =
+            PRIMITIVES.iter().find_map(|entry| Some((name.strip_prefix(entry.0)?, entry.1)))
     {
         let shape = match *rest.as_bytes() {
             [] => Shape::Scalar,
             [count @ b'1'..=b'4'] => Shape::Vector((count - b'0').into()),
-            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => Shape::Matrix((rows - b'0').into(), (columns - b'0').into()),
+            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                Shape::Matrix((rows - b'0').into(), (columns - b'0').into())
+            }
             _ => return None,
         };
         return Some(Builtin::Numeric(primitive, shape));
@@ -130,7 +135,9 @@ pub fn type_named(name: &str) -> Option<Builtin> {
         "void" => Some(Builtin::Void),
         "vector" => Some(Builtin::Vector),
         "matrix" => Some(Builtin::Matrix),
-        "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "size_t" => Some(Builtin::Numeric(Primitive::Uint, Shape::Scalar)),
+        "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "size_t" => {
+            Some(Builtin::Numeric(Primitive::Uint, Shape::Scalar))
+        }
         _ => object_named(name).map(Builtin::Object),
     }
 }

@@ -3,23 +3,29 @@
 //! Function bodies are parsed and followed to see what they use, but not type-checked or compiled.
 //! This crate must not know the container's format, and does no I/O: includes come through a [`Resolver`].
 
-#![allow(dead_code, unused_imports)]
-
+mod analysis;
+mod bindings;
 mod builtin;
 pub mod clang;
 mod declare;
+mod entry;
 mod literal;
 mod number;
 mod options;
 mod parse;
 mod preprocess;
+mod root;
 mod symbol;
 mod syntax;
 mod token;
+mod usage;
 
 use dxlens_base::{Diagnostics, FileId, Rule, SourceMap, Span};
 use dxlens_reflect::Interface;
 use dxlens_spec::ShaderKind;
+
+use declare::Program;
+use preprocess::Preprocessed;
 
 pub use options::{OptionError, Options, Profile};
 pub use preprocess::{MissingInclude, Resolver};
@@ -57,10 +63,20 @@ pub fn analyze(
     resolver: &mut Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Analysis {
-    let preprocess::Preprocessed { missing_includes, tokens, .. } = preprocess::preprocess(sources, main, options, resolver, diagnostics);
-    let tree = parse::parse(&tokens, diagnostics);
-    let interface = declare::Program::new(&tokens, &tree, options, diagnostics).buffers().0;
-    Analysis { interface, missing_includes, profile: options.profile, ..Analysis::default() }
+    let Preprocessed { tokens, missing_includes, root_signature } =
+        preprocess::preprocess(sources, main, options, resolver, diagnostics);
+    let analysis = if let Some(Profile::RootSignature(_)) = options.profile {
+        let nothing = syntax::Tree::default();
+        analysis::root_signature_only(
+            &mut Program::new(&tokens, &nothing, options, diagnostics),
+            sources,
+            root_signature,
+        )
+    } else {
+        let tree = parse::parse(&tokens, diagnostics);
+        analysis::analyze(&mut Program::new(&tokens, &tree, options, diagnostics), sources, root_signature)
+    };
+    Analysis { missing_includes, ..analysis }
 }
 
 /// Like [`analyze`], but fills in only the buffers, so that a program that needs no more stays small.
@@ -73,10 +89,14 @@ pub fn layouts(
 ) -> Interface {
     let tokens = preprocess::preprocess(sources, main, options, resolver, diagnostics).tokens;
     let tree = parse::parse(&tokens, diagnostics);
-    declare::Program::new(&tokens, &tree, options, diagnostics).buffers().0
+    Program::new(&tokens, &tree, options, diagnostics).buffers().0
 }
 
 /// Every rule that this crate declares.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [preprocess::RULES, parse::RULES, declare::RULES].into_iter().flatten().copied()
+    [preprocess::RULES, parse::RULES, declare::RULES, bindings::RULES, analysis::RULES]
+        .into_iter()
+        .flatten()
+        .copied()
+        .chain(entry::rules())
 }

@@ -26,6 +26,8 @@ pub struct Number {
 }
 
 impl Number {
+    pub const ZERO: Number = Number { domain: Domain::Literal, bits: 0 };
+
     /// An integer, wrapped into its domain.
     pub fn new(domain: Domain, value: i128) -> Number {
         let bits = match domain {

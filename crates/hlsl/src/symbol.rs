@@ -47,12 +47,12 @@ words! {
     CENTER "center" CENTROID "centroid" CONSTEXPR "constexpr" GLOBALLYCOHERENT "globallycoherent" INDICES "indices"
     LINE "line" LINEADJ "lineadj" LINEAR "linear" NOPERSPECTIVE "noperspective" PAYLOAD "payload" POINT "point"
     PRECISE "precise" PRIMITIVES "primitives" REORDERCOHERENT "reordercoherent" SAMPLE "sample" SHARED "shared"
-    SNORM "snorm" TRIANGLE "triangle" TRIANGLEADJ "triangleadj" UNORM "unorm" UNSIGNED "unsigned" SIGNED "signed"
-    VERTICES "vertices"
+    SNORM "snorm" TRIANGLE "triangle" TRIANGLEADJ "triangleadj" UNORM "unorm" UNSIGNED "unsigned" VERTICES "vertices"
     // Other words of the grammar.
-    AUTO "auto" DECLSPEC "__declspec" ATTRIBUTE "__attribute__" DECLTYPE "__decltype" PLAIN_DECLTYPE "decltype"
+     DECLSPEC "__declspec" ATTRIBUTE "__attribute__" DECLTYPE "__decltype" PLAIN_DECLTYPE "decltype"
     PACKOFFSET "packoffset" REGISTER "register" SAMPLER_STATE "sampler_state" STATIC_ASSERT "_Static_assert"
     PLAIN_STATIC_ASSERT "static_assert" TECHNIQUE "technique" INT "int"
+    RESOURCE_HEAP "ResourceDescriptorHeap" SAMPLER_HEAP "SamplerDescriptorHeap"
     // The preprocessor's.
     DEFINED "defined" VA_ARGS "__VA_ARGS__" FILE_MACRO "__FILE__" LINE_MACRO "__LINE__" COUNTER_MACRO "__COUNTER__"
     PRAGMA_OPERATOR "_Pragma" HAS_INCLUDE "__has_include"

@@ -29,6 +29,15 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// The last name in what is called; empty if that is no name.
+    pub fn callee_name(&self, callee: ExprId) -> Symbol {
+        match self.exprs[callee].kind {
+            ExprKind::Name(name) | ExprKind::Member(_, name, _) => name,
+            ExprKind::Path(path) => self.paths[path].last.name.symbol,
+            _ => word::EMPTY,
+        }
+    }
+
     pub fn list(&self, list: ExprList) -> &[ExprId] {
         &self.expr_lists[list.start as usize..list.end as usize]
     }
@@ -76,12 +85,48 @@ pub struct Modifiers(u128);
 impl Modifiers {
     /// Reserved words that are always modifiers.
     pub const RESERVED: Modifiers = Modifiers::of(&[
-        word::COLUMN_MAJOR, word::CONST, word::EXPORT, word::EXTERN, word::GROUPSHARED, word::IN, word::INLINE,
-        word::INOUT, word::NOINTERPOLATION, word::OUT, word::ROW_MAJOR, word::STATIC, word::TYPEDEF, word::TYPENAME,
-        word::UNIFORM, word::VOLATILE,
+        word::COLUMN_MAJOR,
+        word::CONST,
+        word::EXPORT,
+        word::EXTERN,
+        word::GROUPSHARED,
+        word::IN,
+        word::INLINE,
+        word::INOUT,
+        word::NOINTERPOLATION,
+        word::OUT,
+        word::ROW_MAJOR,
+        word::STATIC,
+        word::TYPEDEF,
+        word::TYPENAME,
+        word::UNIFORM,
+        word::VOLATILE,
     ]);
     /// Words that are modifiers before a name, and names otherwise.
-    pub const CONTEXTUAL: Modifiers = Modifiers((2 << word::VERTICES.index()) - (1 << word::CENTER.index()));
+    pub const CONTEXTUAL: Modifiers = Modifiers::of(&[
+        word::CENTER,
+        word::CENTROID,
+        word::CONSTEXPR,
+        word::GLOBALLYCOHERENT,
+        word::INDICES,
+        word::LINE,
+        word::LINEADJ,
+        word::LINEAR,
+        word::NOPERSPECTIVE,
+        word::PAYLOAD,
+        word::POINT,
+        word::PRECISE,
+        word::PRIMITIVES,
+        word::REORDERCOHERENT,
+        word::SAMPLE,
+        word::SHARED,
+        word::SNORM,
+        word::TRIANGLE,
+        word::TRIANGLEADJ,
+        word::UNORM,
+        word::UNSIGNED,
+        word::VERTICES,
+    ]);
 
     pub const fn of(words: &[Symbol]) -> Modifiers {
         match words {
@@ -191,9 +236,16 @@ pub enum DeclKind {
     Record(Record),
     Enum(Enum),
     /// `cbuffer` or `tbuffer`.
-    Buffer { is_texture: bool, declarator: Declarator, members: Vec<DeclId> },
+    Buffer {
+        is_texture: bool,
+        declarator: Declarator,
+        members: Vec<DeclId>,
+    },
     Namespace(Name, Vec<DeclId>),
-    Using { is_namespace: bool, path: PathId },
+    Using {
+        is_namespace: bool,
+        path: PathId,
+    },
     Template(Vec<TemplateParameter>, DeclId),
     StaticAssert(ExprId),
     /// Text that could not be read.
@@ -254,7 +306,10 @@ pub enum Stmt {
     Decl(DeclId),
     Expr(ExprId),
     /// `if`, with each `else if` as a further arm.
-    If { arms: Vec<(Condition, StmtId)>, otherwise: Option<StmtId> },
+    If {
+        arms: Vec<(Condition, StmtId)>,
+        otherwise: Option<StmtId>,
+    },
     Loop(Box<Loop>),
     Switch(Condition, StmtId),
     /// `case` with its value, or `default`.
@@ -309,7 +364,11 @@ pub enum ExprKind {
     This,
     Unary(Kind, ExprId),
     /// `++` or `--`.
-    Step { operator: Kind, is_prefix: bool, target: ExprId },
+    Step {
+        operator: Kind,
+        is_prefix: bool,
+        target: ExprId,
+    },
     /// Also the comma operator.
     Binary(Kind, ExprId, ExprId),
     /// With the operator of a compound assignment.

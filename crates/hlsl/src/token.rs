@@ -132,10 +132,6 @@ impl Extent {
     pub const fn token(index: u32) -> Extent {
         Extent { first: index, last: index }
     }
-
-    pub const fn to(self, other: Extent) -> Extent {
-        Extent { first: self.first, last: other.last }
-    }
 }
 
 /// A file that the preprocessor read.

@@ -4,7 +4,10 @@ use dxlens_base::Span;
 use dxlens_reflect::{BitField, Buffer, BufferKind, IgnoredRegister, Interface, Member, PackOffset, Type, layout};
 use dxlens_spec::ResourceKind;
 
-use super::{BlockId, BlockMember, Field, GLOBALS, INVALID_TYPE, Length, MISPLACED, Program, RecordId, Storage, Ty, TypeId, VariableId};
+use super::{
+    BlockId, BlockMember, Field, GLOBALS, INVALID_TYPE, Length, MISPLACED, Program, RecordId, Storage, Ty, TypeId,
+    VariableId,
+};
 use crate::builtin::{Object, Shape};
 use crate::syntax::{Annotation, Register};
 use crate::token::Extent;
@@ -32,9 +35,14 @@ impl<'a> Program<'a> {
         for source in self.sources() {
             let buffer = match source {
                 Source::Block(id) => self.block_buffer(id, &mut interface.ignored_registers),
+                Source::Variable(id) if self.variables[id].storage != Storage::Resource => None,
                 Source::Variable(id) => {
                     let variable = &self.variables[id];
-                    self.element_buffer(self.text(variable.declarator.name.symbol), self.span_of(variable.declarator.name), variable.ty)
+                    self.element_buffer(
+                        self.text(variable.declarator.name.symbol),
+                        self.span_of(variable.declarator.name),
+                        variable.ty,
+                    )
                 }
             };
             sources.extend(buffer.as_ref().map(|_| source));
@@ -44,16 +52,19 @@ impl<'a> Program<'a> {
         (interface, sources)
     }
 
-    /// Every block and every resource variable, in the order of the source.
+    /// Every block, and every variable that is or holds a resource, in the order of the source.
     pub fn sources(&self) -> Vec<Source> {
         let mut blocks = self.blocks.iter().peekable();
         let mut sources = Vec::new();
         for (id, variable) in self.variables.iter() {
             let position = variable.declarator.name.token;
-            while let Some((id, _)) = blocks.next_if(|(_, block)| block.declarator.is_none_or(|it| it.name.token < position)) {
+            while let Some((id, _)) =
+                blocks.next_if(|(_, block)| block.declarator.is_none_or(|it| it.name.token < position))
+            {
                 sources.push(Source::Block(id));
             }
-            let is_resource = self.types.object(variable.ty).is_some() && matches!(variable.storage, Storage::Resource | Storage::Uniform(_));
+            let is_resource = self.resource_count(variable.ty) > 0
+                && matches!(variable.storage, Storage::Resource | Storage::Uniform(_));
             sources.extend(is_resource.then_some(Source::Variable(id)));
         }
         sources.extend(blocks.map(|(id, _)| Source::Block(id)));
@@ -97,22 +108,37 @@ impl<'a> Program<'a> {
         let members = members.collect();
         let (name, span) = self.block_name(id);
         let kind = if self.blocks[id].is_texture { BufferKind::Texture } else { BufferKind::Constant };
-        Some(Buffer { name: name.to_owned(), span, kind, members, native_16bit: self.options.native_16bit, ..Buffer::default() })
+        Some(Buffer {
+            name: name.to_owned(),
+            span,
+            kind,
+            members,
+            native_16bit: self.options.native_16bit,
+            ..Buffer::default()
+        })
     }
 
     fn variable_member(&mut self, id: VariableId, block: BlockId, ignored: &mut Vec<IgnoredRegister>) -> Member {
         let variable = &self.variables[id];
-        let (declarator, ty, declaration) = (variable.declarator, variable.ty, self.tokens.editable_span(variable.decl.at));
+        let (declarator, ty, declaration) =
+            (variable.declarator, variable.ty, self.tokens.editable_span(variable.decl.at));
         let name = self.qualified_name(variable.scope, declarator.name.symbol);
         let initializer = declarator.initializer.map(|value| self.tokens.span(self.tree.exprs[value].at));
-        let mut member = Member { declaration, initializer, ..Member::new(name, self.span_of(declarator.name), self.reflected(ty)) };
-        if self.types.as_numeric(self.types.innermost(ty)).is_some_and(|numeric| matches!(numeric.shape, Shape::Vector(5..))) {
+        let mut member =
+            Member { declaration, initializer, ..Member::new(name, self.span_of(declarator.name), self.reflected(ty)) };
+        if self
+            .types
+            .as_numeric(self.types.innermost(ty))
+            .is_some_and(|numeric| matches!(numeric.shape, Shape::Vector(5..)))
+        {
             self.error(&INVALID_TYPE, declarator.name.at(), "a cbuffer cannot hold a vector longer than 4".to_owned());
         }
         for annotation in &declarator.annotations {
             match *annotation {
                 Annotation::PackOffset { bytes, at } => member.pack_offset = self.pack_offset(ty, block, bytes, at),
-                Annotation::Register(register) if self.applies(&register) => self.place_by_register(&mut member, ty, block, register, ignored),
+                Annotation::Register(register) if self.applies(&register) => {
+                    self.place_by_register(&mut member, ty, block, register, ignored)
+                }
                 _ => {}
             }
         }
@@ -129,30 +155,52 @@ impl<'a> Program<'a> {
     fn pack_offset(&mut self, ty: TypeId, block: BlockId, bytes: u64, at: Extent) -> Option<PackOffset> {
         let column = (bytes % 16 / 4) as u32;
         let fits = match self.types[ty] {
-            Ty::Numeric(numeric) => !matches!(numeric.shape, Shape::Matrix(..)) && column + numeric.shape.components() <= 4,
+            Ty::Numeric(numeric) => {
+                !matches!(numeric.shape, Shape::Matrix(..)) && column + numeric.shape.components() <= 4
+            }
             Ty::Array(..) | Ty::Record(_) => false,
             _ => true,
         };
         if block == GLOBALS {
-            self.error(&MISPLACED, at, "`packoffset` is for the members of a cbuffer; a global takes `register(c0)`".to_owned());
+            self.error(
+                &MISPLACED,
+                at,
+                "`packoffset` is for the members of a cbuffer; a global takes `register(c0)`".to_owned(),
+            );
             return None;
         }
         if column > 0 && !fits {
-            let message = format!("a `{}` cannot start at this component: it would cross into the next row", self.type_name(ty));
+            let message =
+                format!("a `{}` cannot start at this component: it would cross into the next row", self.type_name(ty));
             self.error(&MISPLACED, at, message);
         }
         Some(PackOffset { bytes, span: self.tokens.span(at) })
     }
 
     /// On a loose global, DXC takes the number of any register as the row.
-    fn place_by_register(&mut self, member: &mut Member, ty: TypeId, block: BlockId, register: Register, ignored: &mut Vec<IgnoredRegister>) {
+    fn place_by_register(
+        &mut self,
+        member: &mut Member,
+        ty: TypeId,
+        block: BlockId,
+        register: Register,
+        ignored: &mut Vec<IgnoredRegister>,
+    ) {
         let span = self.tokens.span(register.at);
         let (letter, number) = register.slot.unwrap_or(('c', 0));
         let is_numeric = self.types.as_numeric(self.types.innermost(ty)).is_some();
         if is_numeric && !"bci".contains(letter) {
-            self.error(&MISPLACED, register.at, format!("`{}` is not a resource, so it takes a register of type c, not {letter}", member.name));
+            self.error(
+                &MISPLACED,
+                register.at,
+                format!("`{}` is not a resource, so it takes a register of type c, not {letter}", member.name),
+            );
         } else if block == GLOBALS && register.space.is_some() && !self.types.is_unknown(ty) {
-            self.error(&MISPLACED, register.at, format!("`{}` is a member of $Globals, and cannot have a space", member.name));
+            self.error(
+                &MISPLACED,
+                register.at,
+                format!("`{}` is a member of $Globals, and cannot have a space", member.name),
+            );
         } else if self.resource_count(ty) == 0 && !self.types.is_unknown(ty) && (letter != 'c' || block != GLOBALS) {
             ignored.push(IgnoredRegister { name: member.name.clone(), register: format!("{letter}{number}"), span });
         }
@@ -163,13 +211,17 @@ impl<'a> Program<'a> {
 
     pub fn reflected(&mut self, id: TypeId) -> Type {
         match self.types[id] {
-            Ty::Unknown(name) => Type::Unknown(Some(self.text(name)).filter(|name| !name.is_empty()).unwrap_or(GAP).into()),
+            Ty::Unknown(name) => {
+                Type::Unknown(Some(self.text(name)).filter(|name| !name.is_empty()).unwrap_or(GAP).into())
+            }
             Ty::Void => Type::Unknown("void".into()),
             Ty::Enum(primitive, _) => Type::Scalar(primitive.scalar()),
             Ty::Numeric(numeric) => match (numeric.shape, numeric.primitive.scalar()) {
                 (Shape::Scalar, scalar) => Type::Scalar(scalar),
                 (Shape::Vector(count), scalar) => Type::Vector(scalar, count),
-                (Shape::Matrix(rows, columns), scalar) => Type::matrix(scalar, rows, columns, self.is_row_major(numeric)),
+                (Shape::Matrix(rows, columns), scalar) => {
+                    Type::matrix(scalar, rows, columns, self.is_row_major(numeric))
+                }
             },
             Ty::Array(element, Length::Known(count)) => Type::array(self.reflected(element), Some(count.into())),
             Ty::Array(element, _) => Type::array(self.reflected(element), None),
@@ -192,7 +244,9 @@ impl<'a> Program<'a> {
             return Type::Unknown(record.name.as_str().into());
         }
         record.reflected.clone().unwrap_or_else(|| {
-            let members = (0..self.records[id].fields.len()).map(|index| self.field_member(self.records[id].fields[index])).collect();
+            let members = (0..self.records[id].fields.len())
+                .map(|index| self.field_member(self.records[id].fields[index]))
+                .collect();
             let record = &mut self.records[id];
             record.reflected.insert(Type::structure(&record.name, self.tokens.span(record.at), members)).clone()
         })
@@ -205,7 +259,11 @@ impl<'a> Program<'a> {
             declaration: field.source.map_or(Span::NONE, |(decl, _)| self.tokens.editable_span(decl.at)),
             is_base: field.is_base,
             bits: field.bit_width.map(|width| BitField { width, first: 0 }),
-            ..Member::new(if is_named_by_type { ty.to_string() } else { field.name.to_owned() }, self.tokens.span(field.at), ty)
+            ..Member::new(
+                if is_named_by_type { ty.to_string() } else { field.name.to_owned() },
+                self.tokens.span(field.at),
+                ty,
+            )
         }
     }
 }

@@ -46,7 +46,9 @@ type Evaluated = Result<Constant, Fault>;
 
 /// The index of each letter in a swizzle such as `xzy`.
 pub fn swizzle(text: &str) -> Option<impl ExactSizeIterator<Item = usize>> {
-    let letters = [b"xyzw", b"rgba"].into_iter().find(|letters| text.len() <= 4 && text.bytes().all(|letter| letters.contains(&letter)))?;
+    let letters = [b"xyzw", b"rgba"]
+        .into_iter()
+        .find(|letters| text.len() <= 4 && text.bytes().all(|letter| letters.contains(&letter)))?;
     Some(text.bytes().map(|letter| letters.iter().position(|&known| known == letter).unwrap_or(0)))
 }
 
@@ -57,7 +59,11 @@ impl Program<'_> {
             Ok(number) => return Some(number),
             Err(Fault::Unknown) => {}
             Err(Fault::Unsupported(at)) => {
-                self.warning(&NOT_CONSTANT, at, "dxlens cannot compute this value, so what depends on it is unknown".to_owned());
+                self.warning(
+                    &NOT_CONSTANT,
+                    at,
+                    "dxlens cannot compute this value, so what depends on it is unknown".to_owned(),
+                );
             }
         }
         None
@@ -66,7 +72,11 @@ impl Program<'_> {
     pub fn integer(&mut self, scope: ScopeId, expr: ExprId) -> Option<i128> {
         let number = self.number(scope, expr)?;
         if number.integer().is_none() {
-            self.error(&NOT_CONSTANT, self.tree.exprs[expr].at, format!("expected an integer, found {}", number.real()));
+            self.error(
+                &NOT_CONSTANT,
+                self.tree.exprs[expr].at,
+                format!("expected an integer, found {}", number.real()),
+            );
         }
         number.integer()
     }
@@ -102,8 +112,18 @@ impl Program<'_> {
             let (mut spine, mut next) = (Vec::new(), expr);
             loop {
                 next = match this.tree.exprs[next].kind {
-                    ExprKind::Conditional(test, then, otherwise) => if this.scalar(scope, test)?.is_true() { then } else { otherwise },
-                    ExprKind::Unary(_, first) | ExprKind::Binary(_, first, _) | ExprKind::Cast(_, first) | ExprKind::Index(first, _) | ExprKind::Member(first, ..) => {
+                    ExprKind::Conditional(test, then, otherwise) => {
+                        if this.scalar(scope, test)?.is_true() {
+                            then
+                        } else {
+                            otherwise
+                        }
+                    }
+                    ExprKind::Unary(_, first)
+                    | ExprKind::Binary(_, first, _)
+                    | ExprKind::Cast(_, first)
+                    | ExprKind::Index(first, _)
+                    | ExprKind::Member(first, ..) => {
                         spine.push(next);
                         first
                     }
@@ -120,7 +140,9 @@ impl Program<'_> {
         let at = self.tree.exprs[expr].at;
         match self.tree.exprs[expr].kind {
             ExprKind::Number(number) => Ok(Constant::Scalar(number)),
-            ExprKind::Name(symbol) => self.named_value(self.scopes.find(scope, symbol, true), Name { symbol, token: at.first }),
+            ExprKind::Name(symbol) => {
+                self.named_value(self.scopes.find(scope, symbol, true), Name { symbol, token: at.first })
+            }
             ExprKind::Path(path) => {
                 let entity = self.find_path(scope, &self.tree.paths[path], true);
                 self.named_value(entity, self.tree.paths[path].last.name)
@@ -191,7 +213,11 @@ impl Program<'_> {
             }
             Some(_) => self.error(&NOT_CONSTANT, name.at(), format!("`{text}` is not a constant")),
             None => match builtin::constant_named(text) {
-                Some(value) => return value.map(|value| Constant::Scalar(Number::new(Domain::Uint32, value.into()))).ok_or(Fault::Unknown),
+                Some(value) => {
+                    return value
+                        .map(|value| Constant::Scalar(Number::new(Domain::Uint32, value.into())))
+                        .ok_or(Fault::Unknown);
+                }
                 None => self.undeclared("constant", name),
             },
         }
@@ -206,21 +232,30 @@ impl Program<'_> {
                 return self.converted(first.numbers(), ty, at);
             }
             (ExprKind::Binary(Kind::Comma, _, right), _) => return self.evaluate(scope, right),
-            (ExprKind::Binary(operator, ..), Constant::Scalar(left)) if operator == if left.is_true() { Kind::OrOr } else { Kind::AndAnd } => {
+            (ExprKind::Binary(operator, ..), Constant::Scalar(left))
+                if operator == if left.is_true() { Kind::OrOr } else { Kind::AndAnd } =>
+            {
                 Some(Constant::Scalar(Number::boolean(left.is_true())))
             }
             (ExprKind::Binary(operator, _, right), Constant::Scalar(left)) => {
                 let right = self.scalar(scope, right)?;
-                if matches!(operator, Kind::Slash | Kind::Percent) && right.integer() == Some(0) && left.integer().is_some() {
+                if matches!(operator, Kind::Slash | Kind::Percent)
+                    && right.integer() == Some(0)
+                    && left.integer().is_some()
+                {
                     self.error(&NOT_CONSTANT, at, "this divides by zero".to_owned());
                     return Err(Fault::Unknown);
                 }
                 Number::binary(operator, *left, right).map(Constant::Scalar)
             }
-            (ExprKind::Unary(operator, _), Constant::Scalar(operand)) => Number::unary(operator, *operand).map(Constant::Scalar),
+            (ExprKind::Unary(operator, _), Constant::Scalar(operand)) => {
+                Number::unary(operator, *operand).map(Constant::Scalar)
+            }
             (ExprKind::Index(_, index), Constant::Compound(ty, numbers)) => {
                 let index = self.scalar(scope, index)?.integer().and_then(|index| u32::try_from(index).ok());
-                self.element_type(*ty).zip(index).and_then(|(element, index)| self.part(numbers, index.checked_mul(self.components(element))?, element))
+                self.element_type(*ty).zip(index).and_then(|(element, index)| {
+                    self.part(numbers, index.checked_mul(self.components(element))?, element)
+                })
             }
             (ExprKind::Member(_, name, _), Constant::Compound(ty, numbers)) => self.constant_member(*ty, numbers, name),
             _ => None,
@@ -233,7 +268,8 @@ impl Program<'_> {
         match self.types[ty] {
             Ty::Array(element, _) => Some(element),
             Ty::Numeric(numeric) => {
-                let shape = if let Shape::Matrix(_, columns) = numeric.shape { Shape::Vector(columns) } else { Shape::Scalar };
+                let shape =
+                    if let Shape::Matrix(_, columns) = numeric.shape { Shape::Vector(columns) } else { Shape::Scalar };
                 Some(self.types.numeric(numeric.primitive, shape))
             }
             _ => None,
@@ -260,7 +296,11 @@ impl Program<'_> {
         if self.types.is_unknown(ty) {
             return Err(Fault::Unknown);
         }
-        let count = if matches!(self.types[ty], Ty::Array(_, Length::Unsized)) { numbers.len() } else { self.components(ty) as usize };
+        let count = if matches!(self.types[ty], Ty::Array(_, Length::Unsized)) {
+            numbers.len()
+        } else {
+            self.components(ty) as usize
+        };
         if count > MAX_COMPONENTS || numbers.len() != 1 && numbers.len() < count {
             return Err(Fault::Unsupported(at));
         }

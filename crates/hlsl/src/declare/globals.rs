@@ -1,12 +1,21 @@
 //! Variables, typedefs and functions outside any function.
 
-use super::{BlockId, BlockMember, Entity, Function, INVALID_TYPE, Length, Program, ScopeId, Storage, Ty, TypeId, Variable};
+use super::{
+    BlockId, BlockMember, Entity, Function, INVALID_TYPE, Length, Program, ScopeId, Storage, Ty, TypeId, Variable,
+};
 use crate::builtin::Object;
 use crate::symbol::word;
 use crate::syntax::{Decl, Declarator, Modifiers, TypeExprId};
 
 impl<'a> Program<'a> {
-    pub(super) fn declare_variables(&mut self, scope: ScopeId, block: BlockId, decl: &'a Decl, written: TypeExprId, declarators: &'a [Declarator]) {
+    pub(super) fn declare_variables(
+        &mut self,
+        scope: ScopeId,
+        block: BlockId,
+        decl: &'a Decl,
+        written: TypeExprId,
+        declarators: &'a [Declarator],
+    ) {
         let (base, modifiers) = (self.resolve_type(scope, written), self.modifiers(written));
         for declarator in declarators {
             let mut ty = self.declared_type(scope, base, declarator);
@@ -48,7 +57,10 @@ impl<'a> Program<'a> {
     fn add_variable(&mut self, mut variable: Variable<'a>) {
         let name = variable.declarator.name;
         // `const int S::count = 4;` defines a member that is declared already.
-        let owner = variable.declarator.path.and_then(|path| self.qualifier_scope(variable.scope, &self.tree.paths[path]).ok()?);
+        let owner = variable
+            .declarator
+            .path
+            .and_then(|path| self.qualifier_scope(variable.scope, &self.tree.paths[path]).ok()?);
         variable.scope = owner.unwrap_or(variable.scope);
         let Variable { scope, storage, ty, modifiers, .. } = variable;
         let earlier = self.scopes.own(scope, name.symbol, true);
@@ -61,8 +73,13 @@ impl<'a> Program<'a> {
                 return;
             }
         }
-        let needs_size = storage != Storage::Resource && storage != Storage::Inert && variable.declarator.initializer.is_none();
-        if needs_size && matches!(self.types[ty], Ty::Array(_, Length::Unsized)) && !self.types.is_unknown(ty) && self.resource_count(ty) == 0 {
+        let needs_size =
+            storage != Storage::Resource && storage != Storage::Inert && variable.declarator.initializer.is_none();
+        if needs_size
+            && matches!(self.types[ty], Ty::Array(_, Length::Unsized))
+            && !self.types.is_unknown(ty)
+            && self.resource_count(ty) == 0
+        {
             self.error(&INVALID_TYPE, name.at(), format!("`{}` needs an array size", self.text(name.symbol)));
         }
         let id = self.variables.push(variable);
@@ -75,7 +92,9 @@ impl<'a> Program<'a> {
     pub(super) fn declare_function(&mut self, mut function: Function<'a>) {
         let declarator = &function.syntax.declarator;
         let mut home = function.scope;
-        if let Some(path) = declarator.path.map(|path| &self.tree.paths[path]).filter(|path| !path.qualifiers.is_empty()) {
+        if let Some(path) =
+            declarator.path.map(|path| &self.tree.paths[path]).filter(|path| !path.qualifiers.is_empty())
+        {
             let Ok(Some(within)) = self.quietly(|this| this.qualifier_scope(home, path)) else { return };
             (home, function.scope) = (within, within);
             let own_type = self.scopes.own(within, self.scopes.name(within), false);

@@ -148,7 +148,12 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(tokens: &'a Tokens, tree: &'a Tree, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Program<'a> {
+    pub fn new(
+        tokens: &'a Tokens,
+        tree: &'a Tree,
+        options: &'a Options,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Program<'a> {
         let mut program = Program {
             tokens,
             tree,
@@ -205,7 +210,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_quiet = std::mem::replace(&mut self.is_quiet, true);
         let result = work(self);
         self.is_quiet = was_quiet;
@@ -288,8 +293,12 @@ impl<'a> Program<'a> {
     /// Declares what means the same at file level and in a struct.
     fn declare_other(&mut self, scope: ScopeId, decl: &'a Decl, owner: Option<RecordId>) {
         match &decl.kind {
-            DeclKind::Function(syntax) => self.declare_function(Function { syntax, decl, scope, template: None, owner }),
-            DeclKind::Template(parameters, inner) => self.declare_template(scope, parameters, &self.tree.decls[*inner], owner),
+            DeclKind::Function(syntax) => {
+                self.declare_function(Function { syntax, decl, scope, template: None, owner })
+            }
+            DeclKind::Template(parameters, inner) => {
+                self.declare_template(scope, parameters, &self.tree.decls[*inner], owner)
+            }
             DeclKind::Using { is_namespace, path } => self.declare_using(scope, *is_namespace, *path),
             DeclKind::StaticAssert(condition) => {
                 if self.quietly(|this| this.number(scope, *condition)).is_some_and(|value| !value.is_true()) {

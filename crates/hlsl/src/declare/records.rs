@@ -2,11 +2,16 @@
 
 use dxlens_base::limits;
 
-use super::{Argument, Entity, GLOBALS, INVALID_TYPE, Length, MISPLACED, Program, RecordId, ScopeId, Scopes, TemplateId, Ty, TypeId, Types};
+use super::{
+    Argument, Entity, GLOBALS, INVALID_TYPE, Length, MISPLACED, Program, RecordId, ScopeId, Scopes, TemplateId, Ty,
+    TypeId, Types,
+};
 use crate::builtin::{self, Builtin, Primitive};
 use crate::number::Number;
 use crate::symbol::{Symbol, word};
-use crate::syntax::{self, Annotation, Decl, DeclId, DeclKind, Declarator, ExprId, Modifiers, Name, PathId, TypeBase, TypeExprId};
+use crate::syntax::{
+    self, Annotation, Decl, DeclId, DeclKind, Declarator, ExprId, Modifiers, Name, PathId, TypeBase, TypeExprId,
+};
 use crate::token::Extent;
 
 pub struct Record<'a> {
@@ -118,7 +123,9 @@ impl<'a> Program<'a> {
     fn declare_member(&mut self, id: RecordId, member: DeclId) {
         let (scope, decl) = (self.records[id].scope, &self.tree.decls[member]);
         match &decl.kind {
-            DeclKind::Variables(ty, declarators) if self.modifiers(*ty).has(word::STATIC) || self.modifiers(*ty).has(word::TYPEDEF) => {
+            DeclKind::Variables(ty, declarators)
+                if self.modifiers(*ty).has(word::STATIC) || self.modifiers(*ty).has(word::TYPEDEF) =>
+            {
                 self.declare_variables(scope, GLOBALS, decl, *ty, declarators);
             }
             DeclKind::Variables(ty, declarators) => {
@@ -137,7 +144,10 @@ impl<'a> Program<'a> {
         let (scope, modifiers) = (self.records[id].scope, self.modifiers(written));
         let base = self.resolve_type(scope, written);
         let is_declared_here = matches!(self.tree.types[written].base, TypeBase::Declared(_));
-        if let Some(inner) = self.record_of(base).filter(|&inner| declarators.is_empty() && is_declared_here && self.records[inner].name.is_empty()) {
+        if let Some(inner) = self
+            .record_of(base)
+            .filter(|&inner| declarators.is_empty() && is_declared_here && self.records[inner].name.is_empty())
+        {
             // The fields of an anonymous struct are reached as if they were the outer one's.
             self.scopes.import(scope, self.records[inner].scope);
             self.add_field(id, Field::unnamed(base, decl.at));
@@ -174,7 +184,9 @@ impl<'a> Program<'a> {
     pub(super) fn storable(&mut self, ty: TypeId, at: Extent) -> TypeId {
         let fault = match self.types[self.types.innermost(ty)] {
             Ty::Void => "nothing can be of type `void`".to_owned(),
-            Ty::Record(id) if !self.records[id].is_complete => format!("`{}` is not complete here", self.records[id].name),
+            Ty::Record(id) if !self.records[id].is_complete => {
+                format!("`{}` is not complete here", self.records[id].name)
+            }
             _ => return ty,
         };
         if !self.tokens.follows_gap(at.first) {
@@ -188,7 +200,8 @@ impl<'a> Program<'a> {
         if self.height(field.ty) > limits::MAX_NESTING {
             field.ty = self.too_high(field.at);
         }
-        let (height, components, resources) = (self.height(field.ty), self.components(field.ty), self.resource_count(field.ty));
+        let (height, components, resources) =
+            (self.height(field.ty), self.components(field.ty), self.resource_count(field.ty));
         let record = &mut self.records[id];
         record.height = record.height.max(height + 1);
         record.components = record.components.saturating_add(components);
@@ -200,7 +213,9 @@ impl<'a> Program<'a> {
         let at = self.tree.exprs[width].at;
         self.needs_language(2021, "bit-fields", at);
         let value = self.integer(scope, width).filter(|_| !self.types.is_unknown(ty))?;
-        let is_integer = |numeric: &super::Numeric| numeric.shape.components() == 1 && !numeric.primitive.scalar().component_type().is_float();
+        let is_integer = |numeric: &super::Numeric| {
+            numeric.shape.components() == 1 && !numeric.primitive.scalar().component_type().is_float()
+        };
         let most = self.types.as_numeric(ty).filter(is_integer).map(|numeric| numeric.primitive.scalar().size() * 8);
         let fault = match most {
             Some(most) if (1..=i128::from(most)).contains(&value) => return Some(value as u32),
@@ -232,16 +247,20 @@ impl<'a> Program<'a> {
     pub(super) fn declare_enum(&mut self, scope: ScopeId, written: &syntax::Enum) -> TypeId {
         self.needs_language(2017, "enums", written.name.at());
         let underlying = written.underlying.map(|ty| self.resolve_type(scope, ty));
-        let primitive = underlying.map_or(Some(Primitive::Int), |ty| self.types.as_numeric(ty).map(|numeric| numeric.primitive));
+        let primitive =
+            underlying.map_or(Some(Primitive::Int), |ty| self.types.as_numeric(ty).map(|numeric| numeric.primitive));
         let inner = self.scopes.open(scope, Symbol::default());
-        let ty = self.types.intern(primitive.map_or(Ty::Unknown(written.name.symbol), |primitive| Ty::Enum(primitive, inner)));
+        let ty = self
+            .types
+            .intern(primitive.map_or(Ty::Unknown(written.name.symbol), |primitive| Ty::Enum(primitive, inner)));
         if written.name.symbol != word::EMPTY {
             self.scopes.bind(scope, written.name, Entity::Type(ty));
         }
         let mut next = Some(0);
         for &(name, value) in &written.enumerators {
             let value = value.map_or(next, |value| self.integer(inner, value));
-            let entity = Entity::Constant(value.zip(primitive).map(|(value, primitive)| Number::new(primitive.domain(), value)));
+            let entity =
+                Entity::Constant(value.zip(primitive).map(|(value, primitive)| Number::new(primitive.domain(), value)));
             self.scopes.bind(inner, name, entity);
             if !written.is_scoped {
                 self.define(scope, name, entity);

@@ -3,7 +3,9 @@
 use dxlens_base::limits;
 use dxlens_spec::ResourceKind;
 
-use super::{Argument, Entity, INVALID_TYPE, Length, NEEDS_FLAG, Numeric, ObjectType, Program, ScopeId, Ty, TypeId, Types};
+use super::{
+    Argument, Entity, INVALID_TYPE, Length, NEEDS_FLAG, Numeric, ObjectType, Program, ScopeId, Ty, TypeId, Types,
+};
 use crate::builtin::{self, Builtin, Object, Primitive, Shape};
 use crate::symbol::{Symbol, word};
 use crate::syntax::{DeclKind, Declarator, ExprId, ExprKind, Name, PathId, Segment, TypeBase, TypeExpr, TypeExprId};
@@ -90,9 +92,9 @@ impl Program<'_> {
         let ty = match builtin {
             Builtin::Void => Ty::Void,
             Builtin::Numeric(primitive, shape) => Ty::Numeric(Numeric::new(self.available(primitive, name), shape)),
-            Builtin::Vector | Builtin::Matrix => {
-                self.numeric_instance(builtin == Builtin::Matrix, &arguments, name).map_or(Ty::Unknown(name.symbol), Ty::Numeric)
-            }
+            Builtin::Vector | Builtin::Matrix => self
+                .numeric_instance(builtin == Builtin::Matrix, &arguments, name)
+                .map_or(Ty::Unknown(name.symbol), Ty::Numeric),
             Builtin::Object(object) => self.object_instance(object, &arguments, name),
         };
         Some(self.types.intern(ty))
@@ -120,22 +122,34 @@ impl Program<'_> {
             *size = u32::try_from(argument.integer(&self.types)?).unwrap_or(0);
         }
         let most = if is_matrix { 4 } else { MAX_VECTOR_LENGTH };
-        if element.is_none() || arguments.len() > 2 + usize::from(is_matrix) || sizes.iter().any(|size| !(1..=most).contains(size)) {
+        if element.is_none()
+            || arguments.len() > 2 + usize::from(is_matrix)
+            || sizes.iter().any(|size| !(1..=most).contains(size))
+        {
             let sizes = if is_matrix { "two sizes" } else { "a length" };
-            self.error(&INVALID_TYPE, name.at(), format!("`{}` takes a scalar type and {sizes} from 1 to {most}", self.text(name.symbol)));
+            self.error(
+                &INVALID_TYPE,
+                name.at(),
+                format!("`{}` takes a scalar type and {sizes} from 1 to {most}", self.text(name.symbol)),
+            );
             return None;
         }
         if sizes[0] > 4 && self.options.model().is_some_and(|model| !model.at_least(6, 9)) {
             self.error(&NEEDS_FLAG, name.at(), "vectors longer than 4 need shader model 6.9".to_owned());
         }
-        Some(Numeric { shape: if is_matrix { Shape::Matrix(sizes[0], sizes[1]) } else { Shape::Vector(sizes[0]) }, ..element? })
+        Some(Numeric {
+            shape: if is_matrix { Shape::Matrix(sizes[0], sizes[1]) } else { Shape::Vector(sizes[0]) },
+            ..element?
+        })
     }
 
     fn object_instance(&mut self, object: Object, arguments: &[Argument], name: Name) -> Ty {
         let mut instance = ObjectType { name: name.symbol, object, element: None, count: None };
         for (index, argument) in arguments.iter().enumerate() {
             match *argument {
-                Argument::Type(ty) if index == 0 && self.height(ty) > limits::MAX_NESTING => return Ty::Unknown(name.symbol),
+                Argument::Type(ty) if index == 0 && self.height(ty) > limits::MAX_NESTING => {
+                    return Ty::Unknown(name.symbol);
+                }
                 Argument::Type(ty) if index == 0 => instance.element = Some(ty),
                 _ => instance.count = argument.integer(&self.types).and_then(|count| count.try_into().ok()),
             }
@@ -155,7 +169,8 @@ impl Program<'_> {
     fn element_fault(&self, kind: ResourceKind, element: Option<TypeId>) -> Option<&'static str> {
         let is_buffer = matches!(kind, ResourceKind::CBuffer | ResourceKind::TBuffer);
         let Some(element) = element else {
-            return (is_buffer || kind == ResourceKind::StructuredBuffer).then_some("an element type in angle brackets");
+            return (is_buffer || kind == ResourceKind::StructuredBuffer)
+                .then_some("an element type in angle brackets");
         };
         let bytes = |numeric: Numeric| numeric.primitive.scalar().size().max(4) * u64::from(numeric.shape.components());
         match self.types[element] {
@@ -163,7 +178,11 @@ impl Program<'_> {
             Ty::Record(record) if !self.records[record].is_complete => None,
             Ty::Record(_) if is_buffer => None,
             _ if is_buffer => Some("a struct as its element type"),
-            Ty::Numeric(numeric) if kind.is_typed() && !matches!(numeric.shape, Shape::Matrix(..)) && bytes(numeric) <= 16 => None,
+            Ty::Numeric(numeric)
+                if kind.is_typed() && !matches!(numeric.shape, Shape::Matrix(..)) && bytes(numeric) <= 16 =>
+            {
+                None
+            }
             Ty::Enum(..) => None,
             _ if kind.is_typed() => Some("a scalar or a vector of at most 16 bytes as its element type"),
             _ if self.resource_count(element) > 0 => Some("an element type that holds no resources"),
@@ -176,7 +195,8 @@ impl Program<'_> {
         let modifiers = written.modifiers;
         let stated = [word::ROW_MAJOR, word::COLUMN_MAJOR].into_iter().find(|&order| modifiers.has(order));
         let innermost = self.types.innermost(base);
-        let is_matrix = matches!(self.types[innermost], Ty::Numeric(Numeric { shape: Shape::Matrix(..), .. }) | Ty::Unknown(_));
+        let is_matrix =
+            matches!(self.types[innermost], Ty::Numeric(Numeric { shape: Shape::Matrix(..), .. }) | Ty::Unknown(_));
         if let Some(order) = stated.filter(|_| !is_matrix) {
             self.error(&INVALID_TYPE, written.at, format!("`{}` needs a matrix type", self.text(order)));
         }
@@ -189,7 +209,10 @@ impl Program<'_> {
         if is_matrix {
             let token = self.tokens.list[written.at.first as usize];
             let pragma = token.has(flag::ROW_MAJOR | flag::COLUMN_MAJOR).then(|| token.has(flag::ROW_MAJOR));
-            numeric.row_major = stated.map(|order| order == word::ROW_MAJOR).or(numeric.row_major).or(pragma.filter(|_| base == innermost));
+            numeric.row_major = stated
+                .map(|order| order == word::ROW_MAJOR)
+                .or(numeric.row_major)
+                .or(pragma.filter(|_| base == innermost));
         }
         if numeric == plain {
             return base;

@@ -82,8 +82,13 @@ impl Scopes {
 
     /// Looks in a scope and in what it imports. Unless `wants_value`, only types and namespaces are seen.
     pub fn member(&self, scope: ScopeId, name: Symbol, wants_value: bool) -> Option<Entity> {
-        let own = |scope| wants_value.then(|| self.own(scope, name, true)).flatten().or_else(|| self.own(scope, name, false));
+        let own =
+            |scope| wants_value.then(|| self.own(scope, name, true)).flatten().or_else(|| self.own(scope, name, false));
         own(scope).or_else(|| self.imported(scope).into_iter().find_map(own))
+    }
+
+    pub fn imports(&self, scope: ScopeId, other: ScopeId) -> bool {
+        self.imported(scope).contains(&other)
     }
 
     /// All that a scope imports, directly or not, nearest first.
@@ -124,7 +129,8 @@ impl Program<'_> {
         let Some((earlier, token)) = self.scopes.bind(scope, name, entity) else { return };
         // Under a missing include, both may be branches of a condition that went the wrong way.
         if earlier != entity && !self.tokens.follows_gap(name.token) {
-            let error = self.tokens.error(&REDECLARED, name.at(), format!("`{}` is declared again", self.text(name.symbol)));
+            let error =
+                self.tokens.error(&REDECLARED, name.at(), format!("`{}` is declared again", self.text(name.symbol)));
             self.report(error.with_note(self.span_of(Name { token, ..name }), "the earlier declaration"));
         }
     }

@@ -2,11 +2,15 @@
 
 use dxlens_base::{Diagnostic, limits};
 
-use super::{Entity, Function, INVALID_TYPE, Length, Numeric, Program, RecordId, ScopeId, TemplateId, Ty, TypeId, Types};
+use super::{
+    Entity, Function, INVALID_TYPE, Length, Numeric, Program, RecordId, ScopeId, TemplateId, Ty, TypeId, Types,
+};
 use crate::builtin::Shape;
 use crate::number::{Domain, Number};
 use crate::symbol::{Symbol, word};
-use crate::syntax::{self, Decl, DeclKind, ExprKind, Name, Segment, TemplateArgument, TemplateParameter, TypeBase, TypeExprId};
+use crate::syntax::{
+    self, Decl, DeclKind, ExprKind, Name, Segment, TemplateArgument, TemplateParameter, TypeBase, TypeExprId,
+};
 
 /// The most tokens of templates that are instantiated in one translation unit.
 pub const MAX_INSTANTIATED_TOKENS: u32 = 1 << 21;
@@ -55,7 +59,13 @@ pub struct Template<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn declare_template(&mut self, scope: ScopeId, parameters: &'a [TemplateParameter], decl: &'a Decl, owner: Option<RecordId>) {
+    pub(super) fn declare_template(
+        &mut self,
+        scope: ScopeId,
+        parameters: &'a [TemplateParameter],
+        decl: &'a Decl,
+        owner: Option<RecordId>,
+    ) {
         self.needs_language(2021, "templates", decl.at);
         let definition = Definition { parameters, decl };
         let name = match (&decl.kind, self.record_in(decl)) {
@@ -72,14 +82,19 @@ impl<'a> Program<'a> {
                 }
                 path.last.name
             }
-            (DeclKind::Variables(ty, declarators), _) if declarators.len() == 1 && self.modifiers(*ty).has(word::TYPEDEF) => declarators[0].name,
+            (DeclKind::Variables(ty, declarators), _)
+                if declarators.len() == 1 && self.modifiers(*ty).has(word::TYPEDEF) =>
+            {
+                declarators[0].name
+            }
             _ => return,
         };
         match self.scopes.own(scope, name.symbol, false) {
             Some(Entity::Template(_)) if self.record_in(decl).is_some_and(|record| record.members.is_none()) => {}
             Some(Entity::Template(id)) => self.templates[id].primary = definition,
             _ => {
-                let template = Template { scope, primary: definition, first_parameters: parameters, specialisations: Vec::new() };
+                let template =
+                    Template { scope, primary: definition, first_parameters: parameters, specialisations: Vec::new() };
                 let id = self.templates.push(template);
                 self.define(scope, name, Entity::Template(id));
             }
@@ -108,7 +123,12 @@ impl<'a> Program<'a> {
     }
 
     /// Opens a scope in which `parameters` stand for `arguments`, or else for their defaults or what is deduced.
-    pub fn bind_parameters(&mut self, outer: ScopeId, parameters: &[TemplateParameter], arguments: &[Argument]) -> ScopeId {
+    pub fn bind_parameters(
+        &mut self,
+        outer: ScopeId,
+        parameters: &[TemplateParameter],
+        arguments: &[Argument],
+    ) -> ScopeId {
         let scope = self.scopes.open(outer, Symbol::default());
         for (parameter, argument) in parameters.iter().zip(arguments) {
             self.scopes.bind(scope, parameter.name, argument.entity());
@@ -124,7 +144,8 @@ impl<'a> Program<'a> {
     pub fn bind_remaining(&mut self, scope: ScopeId, parameters: &[TemplateParameter]) {
         for parameter in parameters {
             if !self.is_bound(scope, parameter) {
-                let unknown = if parameter.ty.is_some() { Argument::Value(None) } else { Argument::Type(Types::UNKNOWN) };
+                let unknown =
+                    if parameter.ty.is_some() { Argument::Value(None) } else { Argument::Type(Types::UNKNOWN) };
                 let argument = parameter.default.map_or(unknown, |default| self.argument(scope, default));
                 self.scopes.bind(scope, parameter.name, argument.entity());
             }
@@ -142,7 +163,12 @@ impl<'a> Program<'a> {
     }
 
     /// The arguments with defaults added and matrix orders dropped, as they identify an instance.
-    fn completed_arguments(&mut self, id: TemplateId, mut arguments: Vec<Argument>, name: Name) -> Option<Vec<Argument>> {
+    fn completed_arguments(
+        &mut self,
+        id: TemplateId,
+        mut arguments: Vec<Argument>,
+        name: Name,
+    ) -> Option<Vec<Argument>> {
         let Template { scope, primary, first_parameters, .. } = self.templates[id];
         let given = arguments.len();
         while let Some(parameter) = primary.parameters.get(arguments.len()) {
@@ -154,7 +180,11 @@ impl<'a> Program<'a> {
         }
         if arguments.len() != primary.parameters.len() {
             let (text, wanted) = (self.text(name.symbol), primary.parameters.len());
-            self.error(&INVALID_TYPE, name.at(), format!("template arguments of `{text}`: found {given}, expected {wanted}"));
+            self.error(
+                &INVALID_TYPE,
+                name.at(),
+                format!("template arguments of `{text}`: found {given}, expected {wanted}"),
+            );
             return None;
         }
         for (argument, parameter) in arguments.iter_mut().zip(primary.parameters) {
@@ -212,7 +242,12 @@ impl<'a> Program<'a> {
     }
 
     /// The matching specialisation with the fewest parameters, or the primary template; and its parameters' scope.
-    fn best_definition(&mut self, id: TemplateId, arguments: &[Argument], name: Name) -> Option<(Definition<'a>, ScopeId)> {
+    fn best_definition(
+        &mut self,
+        id: TemplateId,
+        arguments: &[Argument],
+        name: Name,
+    ) -> Option<(Definition<'a>, ScopeId)> {
         let Template { scope: outer, primary, .. } = self.templates[id];
         let mut best: Option<(Definition<'a>, ScopeId)> = None;
         for index in 0..self.templates[id].specialisations.len() {
@@ -237,7 +272,13 @@ impl<'a> Program<'a> {
     }
 
     /// Binds the free parameters in `written` to the parts of `actual` in their places.
-    pub fn deduce(&mut self, scope: ScopeId, parameters: &[TemplateParameter], written: TemplateArgument, actual: Argument) {
+    pub fn deduce(
+        &mut self,
+        scope: ScopeId,
+        parameters: &[TemplateParameter],
+        written: TemplateArgument,
+        actual: Argument,
+    ) {
         match (written, actual) {
             (TemplateArgument::Type(ty), _) => self.deduce_type(scope, parameters, ty, actual),
             (TemplateArgument::Value(expr), Argument::Value(_)) => {
@@ -250,13 +291,21 @@ impl<'a> Program<'a> {
     }
 
     fn deduce_name(&mut self, scope: ScopeId, parameters: &[TemplateParameter], name: Symbol, actual: Argument) {
-        if let Some(parameter) = parameters.iter().find(|parameter| parameter.name.symbol == name && !self.is_bound(scope, parameter)) {
+        if let Some(parameter) =
+            parameters.iter().find(|parameter| parameter.name.symbol == name && !self.is_bound(scope, parameter))
+        {
             self.scopes.bind(scope, parameter.name, actual.entity());
         }
     }
 
     /// Takes array sizes off `actual` for `dimensions`, and deduces from them.
-    pub fn deduce_dimensions(&mut self, scope: ScopeId, parameters: &[TemplateParameter], dimensions: &syntax::Dimensions, mut actual: TypeId) -> TypeId {
+    pub fn deduce_dimensions(
+        &mut self,
+        scope: ScopeId,
+        parameters: &[TemplateParameter],
+        dimensions: &syntax::Dimensions,
+        mut actual: TypeId,
+    ) -> TypeId {
         for dimension in dimensions {
             let Ty::Array(element, length) = self.types[actual] else { return Types::UNKNOWN };
             if let (Some(size), Length::Known(count)) = (*dimension, length) {
@@ -267,7 +316,13 @@ impl<'a> Program<'a> {
         actual
     }
 
-    fn deduce_type(&mut self, scope: ScopeId, parameters: &[TemplateParameter], written: TypeExprId, mut actual: Argument) {
+    fn deduce_type(
+        &mut self,
+        scope: ScopeId,
+        parameters: &[TemplateParameter],
+        written: TypeExprId,
+        mut actual: Argument,
+    ) {
         let written = &self.tree.types[written];
         let TypeBase::Named(path) = written.base else { return };
         if let Argument::Type(ty) = actual {
@@ -294,8 +349,12 @@ impl<'a> Program<'a> {
                     Shape::Matrix(rows, columns) => vec![scalar, size(rows), size(columns)],
                 }
             }
-            Ty::Object(object) => object.element.map(Argument::Type).into_iter().chain(object.count.map(size)).collect(),
-            Ty::Record(record) => self.records[record].instance_of.as_ref().map_or(Vec::new(), |instance| instance.1.clone()),
+            Ty::Object(object) => {
+                object.element.map(Argument::Type).into_iter().chain(object.count.map(size)).collect()
+            }
+            Ty::Record(record) => {
+                self.records[record].instance_of.as_ref().map_or(Vec::new(), |instance| instance.1.clone())
+            }
             _ => Vec::new(),
         }
     }

@@ -56,7 +56,8 @@ impl Parser<'_> {
     /// Passes over a technique of the effects framework, as DXC does.
     fn skip_technique(&mut self) -> bool {
         let text = self.tokens.symbols.text(self.word());
-        let is_technique = self.word() == word::TECHNIQUE || matches!(text, "Technique" | "technique10" | "technique11");
+        let is_technique =
+            self.word() == word::TECHNIQUE || matches!(text, "Technique" | "technique10" | "technique11");
         if !is_technique || self.is_type_at(self.position) {
             return false;
         }
@@ -82,7 +83,9 @@ impl Parser<'_> {
             word::NAMESPACE => self.nested(Nesting::Declarations, Self::namespace)?,
             word::TEMPLATE => self.nested(Nesting::Declarations, |this| this.template(context))?,
             word::USING => self.using()?,
-            word::STATIC_ASSERT | word::PLAIN_STATIC_ASSERT if self.peek(1) == Kind::OpenParen => self.static_assert()?,
+            word::STATIC_ASSERT | word::PLAIN_STATIC_ASSERT if self.peek(1) == Kind::OpenParen => {
+                self.static_assert()?
+            }
             _ => self.variables_or_function(context, &mut attributes)?,
         };
         Ok(self.add_decl(kind, attributes, self.since(first)))
@@ -167,7 +170,8 @@ impl Parser<'_> {
             if is_template {
                 self.nested(Nesting::Declarations, Self::template_parameters)?;
             }
-            let is_type = matches!(self.word(), word::TYPENAME | word::CLASS) && !matches!(self.peek(2), Kind::Scope | Kind::Less);
+            let is_type = matches!(self.word(), word::TYPENAME | word::CLASS)
+                && !matches!(self.peek(2), Kind::Scope | Kind::Less);
             let ty = if is_type && self.eat(Kind::Name) { None } else { Some(self.type_specifier(&mut Vec::new())?) };
             let name = self.optional_name()?;
             match ty {
@@ -243,7 +247,8 @@ impl Parser<'_> {
         let operator = (declarator.name.symbol == word::OPERATOR).then(|| self.token(declarator.name.token + 1).kind);
         let (first_expression, errors_before) = (self.tree.exprs.len(), self.last_error);
         let parameters = Vec::new();
-        let mut function = Function { result, declarator, operator, parameters, body: None, expressions: 0..0, is_damaged: false };
+        let mut function =
+            Function { result, declarator, operator, parameters, body: None, expressions: 0..0, is_damaged: false };
         let outcome = self.function_tail(&mut function);
         self.names.leave(scope);
         outcome?;
@@ -267,7 +272,10 @@ impl Parser<'_> {
             }
         }
         self.expect(Kind::CloseParen)?;
-        function.parameters.iter().for_each(|parameter| self.declare(parameter.ty, &parameter.declarator, Context::Function));
+        function
+            .parameters
+            .iter()
+            .for_each(|parameter| self.declare(parameter.ty, &parameter.declarator, Context::Function));
         self.eat_word(word::CONST);
         // A function that returns an array has the sizes after its parameters.
         function.declarator.dimensions = self.dimensions()?;

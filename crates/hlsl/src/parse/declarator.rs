@@ -20,7 +20,8 @@ impl Parser<'_> {
                     return Err(self.expected("an attribute's name"));
                 }
                 let has_arguments = self.eat(Kind::OpenParen);
-                let arguments = if has_arguments { self.list(Kind::CloseParen, Self::assignment)? } else { ExprList::default() };
+                let arguments =
+                    if has_arguments { self.list(Kind::CloseParen, Self::assignment)? } else { ExprList::default() };
                 attributes.push(Attribute { name, arguments });
                 if !self.eat(Kind::Comma) {
                     break;
@@ -72,7 +73,9 @@ impl Parser<'_> {
         declarator.dimensions = self.dimensions()?;
         self.annotations(declarator, context)?;
         if self.kind == Kind::Less {
-            while !(self.kind == Kind::Greater && matches!(self.token(self.position - 1).kind, Kind::Semicolon | Kind::Less)) {
+            while !(self.kind == Kind::Greater
+                && matches!(self.token(self.position - 1).kind, Kind::Semicolon | Kind::Less))
+            {
                 if self.kind == Kind::End {
                     return Err(self.expected("`>`"));
                 }
@@ -163,7 +166,8 @@ impl Parser<'_> {
         let mut column = 0;
         if self.eat(Kind::Dot) {
             let letter = self.tokens.symbols.text(self.word());
-            column = "xyzwrgba".find(letter).filter(|_| letter.len() == 1).ok_or_else(|| self.expected("x, y, z or w"))? % 4;
+            column =
+                "xyzwrgba".find(letter).filter(|_| letter.len() == 1).ok_or_else(|| self.expected("x, y, z or w"))? % 4;
             self.bump();
         }
         self.expect(Kind::CloseParen)?;

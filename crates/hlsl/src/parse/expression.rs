@@ -70,8 +70,12 @@ impl Parser<'_> {
                 right = this.binary()?;
             }
             Ok(pending.into_iter().rev().fold(right, |right, left| match left {
-                Pending::Assign(operator, target) => this.add_expr(ExprKind::Assign(operator, target, right), this.start_of(target)),
-                Pending::Conditional(test, then) => this.add_expr(ExprKind::Conditional(test, then, right), this.start_of(test)),
+                Pending::Assign(operator, target) => {
+                    this.add_expr(ExprKind::Assign(operator, target, right), this.start_of(target))
+                }
+                Pending::Conditional(test, then) => {
+                    this.add_expr(ExprKind::Conditional(test, then, right), this.start_of(test))
+                }
             }))
         })
     }
@@ -126,7 +130,9 @@ impl Parser<'_> {
         let mut operand = self.postfix(operand)?;
         while let Some((prefix, first)) = prefixes.pop() {
             let kind = match prefix {
-                Prefix::Operator(operator @ (Kind::Increment | Kind::Decrement)) => ExprKind::Step { operator, is_prefix: true, target: operand },
+                Prefix::Operator(operator @ (Kind::Increment | Kind::Decrement)) => {
+                    ExprKind::Step { operator, is_prefix: true, target: operand }
+                }
                 Prefix::Operator(operator) => ExprKind::Unary(operator, operand),
                 Prefix::Cast(ty) => ExprKind::Cast(ty, operand),
                 Prefix::SizeOf => ExprKind::SizeOf(TemplateArgument::Value(operand)),
@@ -145,7 +151,7 @@ impl Parser<'_> {
 
     fn size_of_type(&mut self) -> Parsed<Option<TypeExprId>> {
         self.bump();
-let open = self.position;
+        let open = self.position;
         let is_type = self.eat(Kind::OpenParen) && self.starts_type_argument();
         self.seek(open);
         if is_type { self.type_in_parentheses().map(Some) } else { Ok(None) }
@@ -155,7 +161,8 @@ let open = self.position;
         let first = self.start_of(operand);
         loop {
             let operator = self.kind;
-            if !matches!(operator, Kind::OpenParen | Kind::OpenBracket | Kind::Dot | Kind::Increment | Kind::Decrement) {
+            if !matches!(operator, Kind::OpenParen | Kind::OpenBracket | Kind::Dot | Kind::Increment | Kind::Decrement)
+            {
                 return Ok(operand);
             }
             self.bump();
@@ -163,7 +170,9 @@ let open = self.position;
                 Kind::OpenParen => ExprKind::Call(operand, self.list(Kind::CloseParen, Self::assignment)?),
                 Kind::OpenBracket => ExprKind::Index(operand, self.enclosed(Kind::CloseBracket)?),
                 Kind::Dot => match self.name_or_path()? {
-                    ExprKind::Path(path) => ExprKind::Member(operand, self.tree.paths[path].last.name.symbol, Some(path)),
+                    ExprKind::Path(path) => {
+                        ExprKind::Member(operand, self.tree.paths[path].last.name.symbol, Some(path))
+                    }
                     _ => ExprKind::Member(operand, self.word_at(self.position - 1), None),
                 },
                 _ => ExprKind::Step { operator, is_prefix: false, target: operand },
@@ -194,7 +203,9 @@ let open = self.position;
                 while self.eat(Kind::String) {}
                 ExprKind::String
             }
-            (_, truth @ (word::TRUE | word::FALSE)) if self.eat(Kind::Name) => ExprKind::Number(Number::boolean(truth == word::TRUE)),
+            (_, truth @ (word::TRUE | word::FALSE)) if self.eat(Kind::Name) => {
+                ExprKind::Number(Number::boolean(truth == word::TRUE))
+            }
             (_, word::THIS) if self.eat(Kind::Name) => ExprKind::This,
             (_, word::UNSIGNED | word::TYPENAME) => {
                 let ty = self.nested(Nesting::Expressions, |this| this.type_specifier(&mut Vec::new()))?;

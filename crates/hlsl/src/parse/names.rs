@@ -107,7 +107,9 @@ impl Parser<'_> {
                 Kind::Greater => depth -= 1,
                 Kind::ShiftRight => depth -= 2,
                 Kind::OpenParen | Kind::OpenBracket => index = self.after_brackets(index)? - 1,
-                Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::CloseParen | Kind::CloseBracket => return None,
+                Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::CloseParen | Kind::CloseBracket => {
+                    return None;
+                }
                 Kind::End | Kind::Assign => return None,
                 _ => {}
             }
@@ -153,9 +155,9 @@ impl Parser<'_> {
 
     pub(super) fn starts_declaration(&self) -> bool {
         self.is_type_keyword_at(self.position)
-            || self.scan_path(self.position).is_some_and(|(_, after)| {
-                self.is_name_at(after) || Modifiers::RESERVED.has(self.word_at(after))
-            })
+            || self
+                .scan_path(self.position)
+                .is_some_and(|(_, after)| self.is_name_at(after) || Modifiers::RESERVED.has(self.word_at(after)))
     }
 
     /// Whether the parenthesis here holds a type that is applied to what follows it.
@@ -165,9 +167,12 @@ impl Parser<'_> {
                 self.token(after).kind == Kind::CloseParen
                     && match self.token(after + 1).kind {
                         Kind::Name | Kind::Number | Kind::Character | Kind::Not | Kind::Tilde => true,
-                        Kind::OpenParen | Kind::Plus | Kind::Minus | Kind::Increment | Kind::Decrement | Kind::Scope => {
-                            self.is_type_at(last)
-                        }
+                        Kind::OpenParen
+                        | Kind::Plus
+                        | Kind::Minus
+                        | Kind::Increment
+                        | Kind::Decrement
+                        | Kind::Scope => self.is_type_at(last),
                         _ => false,
                     }
             })
@@ -192,7 +197,10 @@ impl Parser<'_> {
             || self.is_type_keyword_at(first)
             || self.is_type_at(first) && !matches!(self.peek(2), Kind::OpenParen | Kind::Scope)
             || self.peek(1) == Kind::Name && self.peek(2) == Kind::Greater;
-        is_likely && self.after_angles(open).is_some_and(|after| matches!(self.token(after).kind, Kind::OpenParen | Kind::Scope))
+        is_likely
+            && self
+                .after_angles(open)
+                .is_some_and(|after| matches!(self.token(after).kind, Kind::OpenParen | Kind::Scope))
     }
 
     /// Whether a buffer, namespace or function definition starts here, which shows that a `}` is missing before it.
@@ -204,7 +212,9 @@ impl Parser<'_> {
             && self.peek(2) == Kind::OpenParen
             && self.is_name_at(self.position)
             && self.is_name_at(self.position + 1)
-            && self.after_brackets(self.position + 2).is_some_and(|after| matches!(self.token(after).kind, Kind::OpenBrace | Kind::Colon))
+            && self
+                .after_brackets(self.position + 2)
+                .is_some_and(|after| matches!(self.token(after).kind, Kind::OpenBrace | Kind::Colon))
     }
 }
 

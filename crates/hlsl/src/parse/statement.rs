@@ -61,7 +61,9 @@ impl Parser<'_> {
             word::DISCARD if self.eat(Kind::Name) => Stmt::Discard,
             word::RETURN if self.eat(Kind::Name) => Stmt::Return(self.expression_before(Kind::Semicolon)?),
             _ if self.kind == Kind::Semicolon => Stmt::Empty,
-            _ if matches!(keyword, word::USING | word::STATIC_ASSERT | word::PLAIN_STATIC_ASSERT) || self.starts_declaration() => {
+            _ if matches!(keyword, word::USING | word::STATIC_ASSERT | word::PLAIN_STATIC_ASSERT)
+                || self.starts_declaration() =>
+            {
                 return Ok(Stmt::Decl(self.declaration(Context::Function)?));
             }
             _ => Stmt::Expr(self.expression()?),

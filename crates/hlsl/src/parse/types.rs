@@ -73,7 +73,8 @@ impl Parser<'_> {
             self.eat_word(word::TEMPLATE);
             let name = if self.word() == word::OPERATOR { self.operator_name()? } else { self.name()? };
             let has_arguments = self.kind == Kind::Less && (is_type || self.starts_template_arguments());
-            let arguments = if has_arguments { Some(self.nested(Nesting::Expressions, Self::template_arguments)?) } else { None };
+            let arguments =
+                if has_arguments { Some(self.nested(Nesting::Expressions, Self::template_arguments)?) } else { None };
             let last = Segment { name, arguments };
             if !self.eat(Kind::Scope) {
                 return Ok(self.tree.paths.push(Path { is_global, qualifiers, last, at: self.since(first) }));
