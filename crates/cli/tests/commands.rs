@@ -62,7 +62,8 @@ fn a_listing_goes_round_through_container_and_yaml() {
 
 #[test]
 fn a_failed_build_leaves_the_output_untouched() {
-    let folder = Folder::with(&[("bad.ll", &LISTING.replace("i8 0, float %2", "i8 3, float %2")), ("out.cso", "precious")]);
+    let folder =
+        Folder::with(&[("bad.ll", &LISTING.replace("i8 0, float %2", "i8 3, float %2")), ("out.cso", "precious")]);
     folder.expect("build bad.ll -o out.cso", 1, "bad.ll:7:3");
     assert_eq!(folder.read("out.cso"), b"precious");
     folder.run("build bad.ll -Vd -o out.cso", 0);
@@ -97,7 +98,11 @@ fn flags_mix_with_options_and_includes_match_in_any_case() {
 #[test]
 fn advice_commands_answer() {
     let pixel = "float4 main(float3 n : NORMAL) : SV_Target { return n.x; }";
-    let folder = Folder::with(&[("a.hlsl", SCENE), ("b.hlsl", &SCENE.replace("float2 viewport", "float4 viewport")), ("p.hlsl", pixel)]);
+    let folder = Folder::with(&[
+        ("a.hlsl", SCENE),
+        ("b.hlsl", &SCENE.replace("float2 viewport", "float4 viewport")),
+        ("p.hlsl", pixel),
+    ]);
     folder.expect("reflect a.hlsl", 0, "16-byte row");
     folder.expect("reflect --compare a.hlsl", 0, "first to differ");
     folder.expect("ir a.hlsl", 0, "!hlsl.cbs");
@@ -117,7 +122,8 @@ fn advice_commands_answer() {
 #[test]
 fn standard_input_and_a_closed_pipe_are_no_fault() {
     let folder = Folder::with(&[]);
-    let mut child = folder.command("yaml -").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        folder.command("yaml -").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     child.stdin.take().unwrap().write_all(LISTING.as_bytes()).unwrap();
     let done = child.wait_with_output().unwrap();

@@ -8,6 +8,10 @@ pub fn rules() -> Vec<&'static Rule> {
     let mut rules: Vec<_> = own.into_iter().flatten().copied().collect();
     rules.extend(dxlens_advice::rules());
     rules.extend(dxlens_container::rules());
+    rules.extend(dxlens_bitcode::rules());
+    rules.extend(dxlens_dxil::rules());
+    rules.extend(dxlens_lower::rules());
+    rules.extend(dxlens_validate::rules());
     rules.extend(dxlens_hlsl::rules());
     rules.extend(dxlens_ir::rules());
     rules.extend(dxlens_reflect::rules());
@@ -23,3 +27,4 @@ pub fn rules() -> Vec<&'static Rule> {
 pub fn rule(name: &str) -> Option<&'static Rule> {
     rules().into_iter().find(|rule| rule.name.eq_ignore_ascii_case(name))
 }
+use crate::pending::{dxlens_lower, dxlens_validate};

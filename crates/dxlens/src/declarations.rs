@@ -21,9 +21,10 @@ pub(crate) fn bare_root_signature(
         _ => flags.root_version.unwrap_or(RootVersion::V1_1),
     };
     let options = ParseOptions { version, scope: Scope::Any };
+    // In HLSL the lines would be separate strings; DXC's grammar takes only spaces.
+    let text = sources.file(file).text.replace(['\n', '\r', '\t'], " ");
     let errors_before = diagnostics.error_count();
-    let signature =
-        root::parse(&sources.file(file).text, options, &|range| Span::new(range.start, range.end), diagnostics);
+    let signature = root::parse(&text, options, &|range| Span::new(range.start, range.end), diagnostics);
     if diagnostics.error_count() == errors_before {
         root::check(&signature, diagnostics);
     }

@@ -1,54 +1,49 @@
 //! Stages whose crates are not joined yet.
-
-use dxlens_base::Diagnostics;
-use dxlens_ir::Module;
-
-#[derive(Default, PartialEq)]
-pub enum Verdict {
-    #[default]
-    NotChecked,
-    Invalid,
-}
-#[derive(Default)]
-pub struct Report {
-    pub verdict: Verdict,
-    pub diagnostics: Diagnostics,
-}
-impl Report {
-    pub fn is_valid(&self) -> bool {
-        false
+pub mod dxlens_validate {
+    use dxlens_base::Diagnostics;
+    #[derive(Default, PartialEq)]
+    pub enum Verdict {
+        #[default]
+        NotChecked,
+        Invalid,
     }
-    pub fn dxv_text(&self) -> String {
-        String::new()
+    #[derive(Default)]
+    pub struct Report {
+        pub verdict: Verdict,
+        pub diagnostics: Diagnostics,
     }
-}
-impl From<Diagnostics> for Report {
-    fn from(diagnostics: Diagnostics) -> Report {
-        Report { verdict: Verdict::Invalid, diagnostics }
+    impl Report {
+        pub fn is_valid(&self) -> bool {
+            false
+        }
+        pub fn dxv_text(&self) -> String {
+            String::new()
+        }
     }
-}
-pub fn needs_lowering(_: &Module) -> bool {
-    true
-}
-pub fn lower(module: Module, _: &mut Diagnostics) -> Module {
-    module
-}
-pub mod frontend {
-    use super::*;
-    pub struct RootSignatures {
-        pub main: Option<dxlens_reflect::RootSignature>,
-        pub others: Vec<dxlens_reflect::NamedRootSignature>,
+    impl From<Diagnostics> for Report {
+        fn from(diagnostics: Diagnostics) -> Report {
+            Report { verdict: Verdict::Invalid, diagnostics }
+        }
     }
-    pub fn root_signatures(_: &Module, _: &mut Diagnostics) -> RootSignatures {
-        RootSignatures { main: None, others: Vec::new() }
+    pub fn validate_container(_: &dxlens_container::Container) -> Report {
+        Report::default()
     }
-    pub fn is_root_signature_target(_: &Module) -> bool {
-        false
+    pub fn validate_module(_: &dxlens_dxil::Shader) -> Report {
+        Report::default()
     }
-    pub fn buffers(_: &Module, _: &mut Diagnostics) -> Vec<dxlens_reflect::Buffer> {
+    pub fn rules() -> Vec<&'static dxlens_base::Rule> {
         Vec::new()
     }
 }
-pub fn validate_container(_: &[u8]) -> Report {
-    Report::default()
+pub mod dxlens_lower {
+    use dxlens_ir::Module;
+    pub fn needs_lowering(module: &Module) -> bool {
+        module.named_metadata("dx.shaderModel").is_none()
+    }
+    pub fn lower(_: &Module, _: &mut dxlens_base::Diagnostics) -> Option<Module> {
+        None
+    }
+    pub fn rules() -> Vec<&'static dxlens_base::Rule> {
+        Vec::new()
+    }
 }

@@ -40,7 +40,7 @@ fn test() -> Outcome {
     // Native code is tested with the user's own Rust, even where wasm needs another.
     Shell::new().run("cargo", &["test", "--locked"])?;
     shell.set("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", "wasm-bindgen-test-runner");
-    shell.run("cargo", &["test", "--locked", "--package", "dxlens-web", "--target", WASM_TARGET])?;
+    shell.run("cargo", &["test", "--locked", "--package", "dxlens-web", "--lib", "--target", WASM_TARGET])?;
     dist(&shell)?;
     shell.npm(&["test"])?;
     shell.run("node", &["--test", "web/api/package.test.mjs"])?;

@@ -6,14 +6,13 @@ use std::path::Path;
 use crate::shell::{Outcome, Shell, root};
 use crate::tools::WASM_TARGET;
 
-/// What is copied, and its name in the package. The widgets come from the built site.
-const FILES: [(&str, &str); 6] = [
+/// What is copied, and its name in the package. The widgets come with the playground that they link to.
+const FILES: [(&str, &str); 5] = [
     ("web/api/package.json", "package.json"),
     ("docs/javascript.md", "README.md"),
     ("LICENSE-MIT", "LICENSE-MIT"),
     ("LICENSE-APACHE", "LICENSE-APACHE"),
-    ("dist/widgets.js", "widgets.js"),
-    ("dist/assets", "assets"),
+    ("dist", "site"),
 ];
 
 fn copy(from: &Path, to: &Path) -> std::io::Result<()> {

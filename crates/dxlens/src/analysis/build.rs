@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use dxlens_base::{Diagnostic, Links};
+use self::dxlens_validate::Report;
+use dxlens_base::{Diagnostic, Diagnostics, Links, Place};
 use dxlens_container::root_signature::SamplersOffset;
-use dxlens_container::{DigestState, sign};
+use dxlens_container::{Container, DigestState, sign};
+use dxlens_dxil::Extras;
 use dxlens_hlsl::Profile;
+use dxlens_reflect::root;
 
 use super::read::{Origin, ReadModule};
-use crate::pending::{self, Report};
 use crate::{Analysis, Kind, LlvmRelease, declarations};
 
 dxlens_base::rules! {
@@ -58,6 +60,8 @@ pub(super) struct Built {
     pub bytes: Option<Arc<[u8]>>,
     pub links: Links,
     pub report: Report,
+    /// What the validator does not see: parts that are left behind, and a root signature from metadata.
+    pub remarks: Diagnostics,
     /// Whether the validator has seen all of the container, and passed it.
     pub is_validated: bool,
 }
@@ -90,7 +94,7 @@ impl Analysis {
 
     fn validate(&self, container: &[u8], built: &mut Built) {
         if self.validates() && !self.reading.has_errors() {
-            built.report = pending::validate_container(container);
+            built.report = dxlens_validate::validate_container(&Container::read(container));
             built.is_validated = built.report.is_valid();
         }
     }
@@ -110,21 +114,43 @@ impl Analysis {
     }
 
     fn build_module(&self, read: &ReadModule, built: &mut Built) -> Option<Vec<u8>> {
-        let Some(_module) = read.dxil.as_ref().filter(|_| read.is_whole) else {
+        let Some(shader) = read.programs.code.as_ref().filter(|_| read.is_parsed) else {
             return declarations::container(&read.declared, self.samplers_offset(), &mut built.links);
         };
-        declarations::container(&read.declared, self.samplers_offset(), &mut built.links)
+        let original = self.settings.original.as_deref().map(Container::read);
+        let mut extras = original.as_ref().map(Extras::carried_from).unwrap_or_default();
+        for lost in extras.lost(shader) {
+            built.remarks.warning(&NOT_CARRIED_OVER, Place::Whole, format!("the new container lacks {lost}"));
+        }
+        let carries_checked_parts =
+            extras.root_signature.is_some() || !extras.subobjects.is_empty() || !extras.parts.is_empty();
+        if let Some(signature) = &read.declared.root_signature {
+            extras.root_signature = Some(declarations::root_part(signature, self.samplers_offset(), &built.links));
+        }
+        let bytes = dxlens_dxil::assemble(shader, &extras, &mut built.links);
+        if !self.validates() {
+            return Some(bytes);
+        }
+        built.report = dxlens_validate::validate_module(shader);
+        if let Some(signature) = read.declared.root_signature.as_ref().filter(|_| !self.reading.has_errors()) {
+            root::check_shader(signature, shader.metadata.model.kind, &self.interface().resources, &mut built.remarks);
+        }
+        built.is_validated = built.report.is_valid() && !self.reading.has_errors() && !built.remarks.has_errors();
+        if built.is_validated && carries_checked_parts {
+            self.validate(&bytes, built);
+        }
+        Some(bytes)
     }
 
     fn is_root_signature_alone(&self) -> bool {
-        self.hlsl().is_some_and(|declared| matches!(declared.profile, Some(Profile::RootSignature(_))))
+        matches!(&self.origin, Origin::Declarations(declared) if matches!(declared.profile, Some(Profile::RootSignature(_))))
     }
 
     /// Whether [`container`](Self::container) holds only the parts that declarations determine, and no code.
     pub fn is_declarations_only(&self) -> bool {
         match &self.origin {
             Origin::Declarations(_) => !self.is_root_signature_alone(),
-            Origin::Module(read) => !read.is_whole,
+            Origin::Module(read) => !read.is_parsed || read.programs.code.is_none(),
             Origin::Bytes(..) => false,
         }
     }
@@ -161,7 +187,8 @@ impl Analysis {
     pub fn verdict(&self) -> Verdict {
         let built = self.built();
         if self.reading.has_errors()
-            || built.report.verdict == pending::Verdict::Invalid
+            || built.report.verdict == dxlens_validate::Verdict::Invalid
+            || built.remarks.has_errors()
             || self.digest_error().is_some()
         {
             Verdict::Invalid
@@ -178,11 +205,18 @@ impl Analysis {
     pub fn dxv_text(&self) -> String {
         let mut earlier = self.reading.clone();
         earlier.extend(self.digest_error());
-        let report = &self.built().report;
-        if earlier.has_errors() && report.is_valid() { Report::from(earlier).dxv_text() } else { report.dxv_text() }
+        let Built { report, remarks, .. } = self.built();
+        earlier.append(remarks.clone());
+        match self.verdict() {
+            Verdict::Declarations => "Validation of syntax and declarations succeeded.\n".into(),
+            Verdict::NotChecked if report.is_valid() => "Not checked.\n".into(),
+            _ if earlier.has_errors() && report.is_valid() => Report::from(earlier).dxv_text(),
+            _ => report.dxv_text(),
+        }
     }
 
     pub(super) fn links(&self) -> &Links {
         if let Origin::Bytes(_, links) = &self.origin { links } else { &self.built().links }
     }
 }
+use crate::pending::dxlens_validate;

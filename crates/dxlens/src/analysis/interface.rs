@@ -1,11 +1,13 @@
 //! Reflection, whatever the kind of input.
 
 use dxlens_base::{Diagnostics, LinkedText, Span};
+use dxlens_container::Container;
+use dxlens_dxil::interface;
 use dxlens_hlsl::clang;
 use dxlens_reflect::layout::{Layouter, Rules};
 use dxlens_reflect::{Buffer, BufferKind, Interface};
 
-use super::read::Origin;
+use super::read::{Origin, ReadModule};
 use crate::{Analysis, Kind};
 
 impl Analysis {
@@ -13,9 +15,30 @@ impl Analysis {
     pub fn interface(&self) -> &Interface {
         match &self.origin {
             Origin::Declarations(declared) => &declared.interface,
-            Origin::Module(read) => self.interface.get_or_init(|| read.declared.clone()),
-            Origin::Bytes(..) => self.interface.get_or_init(Interface::default),
+            Origin::Module(read) => &self.interface.get_or_init(|| self.reflect_module(read)).0,
+            Origin::Bytes(bytes, _) => {
+                let reflect = || {
+                    let mut found = Diagnostics::default();
+                    (interface::of_container(&Container::read(bytes), self.programs(), &mut found), found)
+                };
+                &self.interface.get_or_init(reflect).0
+            }
         }
+    }
+
+    fn reflect_module(&self, read: &ReadModule) -> (Interface, Diagnostics) {
+        let mut found = Diagnostics::default();
+        let Some(shader) = &read.programs.code else { return (read.declared.clone(), found) };
+        let listing = self.sources.files().first().filter(|_| !read.is_lowered).map(|file| file.text.as_str());
+        let mut whole = interface::of_shader(shader, listing, &mut found);
+        if read.is_lowered {
+            whole.buffers.clone_from(&read.declared.buffers);
+        }
+        let carried =
+            || dxlens_container::interface(&Container::read(self.settings.original.as_deref()?)).root_signature;
+        whole.root_signature = whole.root_signature.or_else(|| read.declared.root_signature.clone()).or_else(carried);
+        whole.named_root_signatures.extend_from_slice(&read.declared.named_root_signatures);
+        (whole, found)
     }
 
     /// For HLSL: the IR that Clang emits for its buffers, linked to their declarations.

@@ -10,6 +10,7 @@ use std::cell::OnceCell;
 
 use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Severity, SourceMap, Span};
 use dxlens_container::FieldTree;
+use dxlens_dxil::Programs;
 use dxlens_hlsl::Resolver;
 use dxlens_reflect::Interface;
 
@@ -30,8 +31,11 @@ pub struct Analysis {
     reading: Diagnostics,
     built: OnceCell<Built>,
     diagnostics: OnceCell<Diagnostics>,
-    interface: OnceCell<Interface>,
+    /// The modules of a container that was given, and what is wrong with their bitcode.
+    opened: OnceCell<(Programs, Diagnostics)>,
+    interface: OnceCell<(Interface, Diagnostics)>,
     tree: OnceCell<Option<FieldTree>>,
+    record_tree: OnceCell<Option<FieldTree>>,
     yaml: OnceCell<Option<dxlens_container::yaml::Yaml>>,
     listing: OnceCell<Option<LinkedText<Span>>>,
 }
@@ -66,6 +70,8 @@ impl Analysis {
             diagnostics: OnceCell::new(),
             interface: OnceCell::new(),
             tree: OnceCell::new(),
+            record_tree: OnceCell::new(),
+            opened: OnceCell::new(),
             yaml: OnceCell::new(),
             listing: OnceCell::new(),
         }
@@ -83,7 +89,10 @@ impl Analysis {
 
     /// For HLSL: the profile, the entry points and the missing includes.
     pub fn hlsl(&self) -> Option<&dxlens_hlsl::Analysis> {
-        if let Origin::Declarations(declared) = &self.origin { Some(declared) } else { None }
+        match &self.origin {
+            Origin::Declarations(declared) if self.kind == Kind::Hlsl => Some(declared),
+            _ => None,
+        }
     }
 
     /// The settings that it was read with.
@@ -95,6 +104,7 @@ impl Analysis {
     pub fn reading_diagnostics(&self) -> Diagnostics {
         let mut all = self.reading.clone();
         all.extend(self.damage());
+        all.extend(self.interface.get().into_iter().flat_map(|(_, found)| found.to_vec()));
         self.with_warning_flags(all)
     }
 
@@ -111,7 +121,7 @@ impl Analysis {
         match &self.origin {
             Origin::Module(read) => read.is_parsed,
             Origin::Declarations(_) => self.reading.iter().all(|found| !found.is_error() || read::leaves_whole(found)),
-            Origin::Bytes(..) => !self.reading.has_errors() && self.damage().is_empty(),
+            Origin::Bytes(..) => !self.reading.has_errors() && !self.damage().iter().any(Diagnostic::is_error),
         }
     }
 
@@ -119,6 +129,7 @@ impl Analysis {
     pub fn build_diagnostics(&self) -> Diagnostics {
         let mut all = self.reading.clone();
         all.append(self.built().report.diagnostics.clone());
+        all.append(self.built().remarks.clone());
         self.with_warning_flags(all)
     }
 

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::pending::frontend;
 use dxlens_base::{Diagnostic, Diagnostics, Links, Place, SourceMap, limits};
 use dxlens_container::{pasted, yaml};
+use dxlens_dxil::{Programs, Shader, frontend};
 use dxlens_hlsl::{Profile, Resolver};
-use dxlens_ir::Module;
 use dxlens_reflect::{Interface, RootSignature, root};
 
-use crate::{Content, Input, Kind, Settings, declarations, pending};
+use crate::{Content, Input, Kind, Settings, declarations};
 
 pub(super) enum Origin {
     /// HLSL, or a root signature alone.
@@ -20,10 +19,11 @@ pub(super) enum Origin {
 }
 
 pub(super) struct ReadModule {
-    /// DXIL; `None` if a front end's IR could not be lowered.
-    pub dxil: Option<Module>,
+    /// There is no code if a front end's IR could not be lowered.
+    pub programs: Programs,
     /// The layouts and root signatures that a front end's IR declares.
     pub declared: Interface,
+    pub is_lowered: bool,
     pub is_parsed: bool,
     /// Whether it was also lowered, if it had to be, so that a container can be made of it.
     pub is_whole: bool,
@@ -79,28 +79,34 @@ fn root_signature_alone(root_signature: Option<RootSignature>) -> Origin {
 }
 
 fn module(text: &str, diagnostics: &mut Diagnostics) -> Origin {
+    let errors_before = diagnostics.error_count();
     let mut module = dxlens_ir::parse(text, diagnostics);
-    let is_parsed = !diagnostics.has_errors();
-    let mut is_whole = is_parsed;
+    let is_parsed = diagnostics.error_count() == errors_before;
     let frontend::RootSignatures { main, others } = frontend::root_signatures(&module, diagnostics);
-    for signature in main.iter().chain(others.iter().map(|named| &named.signature)) {
-        root::check_as_llvm(signature, diagnostics);
+    let has_whole_root_signatures = diagnostics.error_count() == errors_before;
+    if has_whole_root_signatures {
+        for signature in main.iter().chain(others.iter().map(|named| &named.signature)) {
+            root::check_as_llvm(signature, diagnostics);
+        }
     }
     if frontend::is_root_signature_target(&module) {
         return root_signature_alone(main);
     }
     let mut declared = Interface { root_signature: main, named_root_signatures: others, ..Interface::default() };
-    if !pending::needs_lowering(&module) {
+    let is_lowered = dxlens_lower::needs_lowering(&module);
+    let code = if is_lowered {
+        declared.buffers = frontend::buffers(&module, diagnostics);
+        if !declared.buffers.is_empty() && !frontend::has_shader(&module) {
+            return Origin::Declarations(Box::new(dxlens_hlsl::Analysis { interface: declared, ..Default::default() }));
+        }
+        // Lowering a module that is half typed would only add errors that follow from the first.
+        is_parsed.then(|| dxlens_lower::lower(&module, diagnostics)).flatten().map(Shader::new)
+    } else {
         module.retain_named_metadata(&|name| name != "dx.rootsignatures");
-        return Origin::Module(Box::new(ReadModule { dxil: Some(module), declared, is_parsed, is_whole }));
-    }
-    declared.buffers = frontend::buffers(&module, diagnostics);
-    // Lowering a module that is half typed would only add errors that follow from the first.
-    let dxil = is_whole.then(|| {
-        let errors_before = diagnostics.error_count();
-        let lowered = pending::lower(module, diagnostics);
-        is_whole = diagnostics.error_count() == errors_before;
-        lowered
-    });
-    Origin::Module(Box::new(ReadModule { dxil: dxil.filter(|_| is_whole), declared, is_parsed, is_whole }))
+        Some(Shader::from_listing(module))
+    };
+    let is_whole = has_whole_root_signatures && code.is_some();
+    let programs = Programs { code, reflection: None };
+    Origin::Module(Box::new(ReadModule { programs, declared, is_lowered, is_parsed, is_whole }))
 }
+use crate::pending::dxlens_lower;

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use dxlens_base::{BitRange, LinkedText, Span};
+use dxlens_container::Container;
+use dxlens_dxil::Programs;
 
+use super::read::Origin;
 use crate::Analysis;
 
 /// What the user pointed at.
@@ -32,6 +35,11 @@ fn ranges<T>(text: &LinkedText<T>, is_selected: &dyn Fn(&T) -> bool) -> Vec<Rang
     text.links.iter().filter(|link| is_selected(&link.target)).map(|link| link.start..link.end).collect()
 }
 
+/// The bits behind a span of a module that was read from the container's bitcode.
+fn bits_of(span: Span, bitcode_offset: usize) -> Option<BitRange> {
+    dxlens_bitcode::bits_of(span).map(|bits| bits.shifted(bitcode_offset))
+}
+
 impl Analysis {
     /// Follows a pick to the source and to the container. It needs [`Settings::links`](crate::Settings::links).
     pub fn select(&self, pick: Pick) -> Selection {
@@ -53,7 +61,18 @@ impl Analysis {
         Selection { span: self.links().at_bits(bits).map_or(Span::NONE, |link| link.span), bits: vec![bits] }
     }
 
+    /// Where the bitcode that the listing shows starts, if the container was given.
+    fn bitcode_offset(&self) -> Option<usize> {
+        let Origin::Bytes(bytes, _) = &self.origin else { return None };
+        let container = Container::read(bytes);
+        let name = Programs::code_part(&container);
+        Some(container.part(name)?.data_offset() + container.program(name)?.ok()?.bitcode_offset())
+    }
+
     fn select_span(&self, span: Span) -> Selection {
+        if let Some(bits) = self.bitcode_offset().and_then(|offset| bits_of(span, offset)) {
+            return self.select_bits(bits);
+        }
         let links = self.links().at_span(span);
         let mut bits: Vec<_> = links.iter().map(|link| link.bits).collect();
         bits.sort_unstable();
@@ -103,8 +122,12 @@ impl Analysis {
 
     /// The ranges of [`listing`](Self::listing) that show a selection.
     pub fn in_listing(&self, selection: &Selection) -> Vec<Range<u32>> {
-        self.listing()
-            .map(|listing| ranges(listing, &|&span| !span.is_none() && span == selection.span))
-            .unwrap_or_default()
+        let Some(listing) = self.listing() else { return Vec::new() };
+        match self.bitcode_offset().zip(selection.bits.first()) {
+            Some((offset, &bits)) => {
+                ranges(listing, &|&span| bits_of(span, offset).is_some_and(|own| own.covers(bits)))
+            }
+            None => ranges(listing, &|&span| !span.is_none() && span == selection.span),
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! The container as a tree of fields, as YAML and as a listing.
 
-use dxlens_base::{Diagnostic, LinkedText, Span};
+use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Sink, Span};
 use dxlens_container::yaml::{self, Dialect, Yaml};
-use dxlens_container::{Container, Damage, FieldTree};
+use dxlens_container::{Annotation, Container, Damage, FieldTree};
+use dxlens_dxil::{Programs, listing};
 
 use super::read::Origin;
 use crate::{Analysis, LlvmRelease};
@@ -10,16 +11,55 @@ use crate::{Analysis, LlvmRelease};
 impl Analysis {
     /// The damage that has come to light in a container that was given.
     pub(super) fn damage(&self) -> Vec<Diagnostic> {
-        let (Origin::Bytes(..), Some(bytes)) = (&self.origin, self.container()) else { return Vec::new() };
-        match self.tree.get() {
+        let Origin::Bytes(bytes, _) = &self.origin else { return Vec::new() };
+        let mut found: Vec<_> = match self.tree.get() {
+            _ if self.reading.has_errors() => Vec::new(),
             Some(Some(tree)) => tree.damage.iter().map(Damage::diagnostic).collect(),
             _ => Container::read(bytes).damage.iter().map(Damage::diagnostic).collect(),
+        };
+        for in_bitcode in self.opened.get().into_iter().flat_map(|(_, found)| found.iter()) {
+            if !found.contains(in_bitcode) {
+                found.push(in_bitcode.clone());
+            }
+        }
+        found
+    }
+
+    pub(super) fn programs(&self) -> &Programs {
+        let open = |bytes: &[u8]| {
+            let mut found = Diagnostics::default();
+            (dxlens_dxil::open(&Container::read(bytes), &mut found), found)
+        };
+        match &self.origin {
+            Origin::Module(read) => &read.programs,
+            Origin::Bytes(bytes, _) => &self.opened.get_or_init(|| open(bytes)).0,
+            Origin::Declarations(_) => &self.opened.get_or_init(Default::default).0,
         }
     }
 
     /// Every bit of the container with its name, value and meaning. Bitcode is one field here.
     pub fn field_tree(&self) -> Option<&FieldTree> {
         self.tree.get_or_init(|| self.container().map(FieldTree::new)).as_ref()
+    }
+
+    /// The [`field_tree`](Self::field_tree), with the same ids, and the blocks and records of the bitcode added.
+    pub fn record_tree(&self) -> Option<&FieldTree> {
+        let grafted = || {
+            let mut tree = self.field_tree()?.clone();
+            for field in tree.bitcode() {
+                let records = dxlens_bitcode::annotate(tree.bytes_of(field)).into_iter();
+                let convert = |dxlens_bitcode::Annotation { depth, name, bits, value }| Annotation {
+                    depth: depth as u32,
+                    name: name.into(),
+                    bits,
+                    value,
+                    meaning: "",
+                };
+                tree.graft(field, &mut records.map(convert));
+            }
+            Some(tree)
+        };
+        self.record_tree.get_or_init(grafted).as_ref()
     }
 
     /// The container's YAML, in the dialect that the settings ask for.
@@ -34,11 +74,22 @@ impl Analysis {
 
     /// The listing of `dxc -dumpbin`, if there is DXIL.
     pub fn listing(&self) -> Option<&LinkedText<Span>> {
-        self.listing.get_or_init(|| None).as_ref()
+        let list = || {
+            let (programs, mut sink) = (self.programs(), Sink::new(self.settings.links));
+            let code = programs.code.as_ref()?;
+            match self.container().filter(|_| !self.is_declarations_only()) {
+                Some(bytes) => listing::of_container(&Container::read(bytes), programs, &mut sink),
+                None => listing::of_shader(code, &mut sink),
+            }
+            Some(sink.finish())
+        };
+        self.listing.get_or_init(list).as_ref()
     }
 
-    /// For IR: the meaning of the opcode or metadata operand at an offset of the input.
-    pub fn hover(&self, _offset: u32) -> Option<(Span, String)> {
-        None
+    /// For a listing: the meaning of the opcode or metadata operand at an offset of the input.
+    pub fn hover(&self, offset: u32) -> Option<(Span, String)> {
+        let Origin::Module(read) = &self.origin else { return None };
+        let found = dxlens_dxil::explain(&read.programs.code.as_ref()?.module, offset)?;
+        Some((found.span, found.text))
     }
 }

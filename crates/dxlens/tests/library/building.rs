@@ -71,6 +71,10 @@ fn an_edited_listing_keeps_the_root_signature_of_its_container() {
 #[test]
 fn warnings_become_errors_on_request() {
     let source = "cbuffer A { float gain = 2; };";
-    let has_errors = |flags| Analysis::new(Input::text("a.hlsl", source), &Settings::with_flags(flags)).diagnostics().has_errors();
-    assert_eq!([has_errors(""), has_errors("-WX"), has_errors("-WX -no-warnings"), has_errors("-Q9")], [false, true, false, true]);
+    let has_errors =
+        |flags| Analysis::new(Input::text("a.hlsl", source), &Settings::with_flags(flags)).diagnostics().has_errors();
+    assert_eq!(
+        [has_errors(""), has_errors("-WX"), has_errors("-WX -no-warnings"), has_errors("-Q9")],
+        [false, true, false, true]
+    );
 }

@@ -3,7 +3,8 @@ use std::fmt::Write;
 #[test]
 fn rule_names_are_unique() {
     let rules = dxlens::rules();
-    let repeated: Vec<_> = rules.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| pair[0].name).collect();
+    let repeated: Vec<_> =
+        rules.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| pair[0].name).collect();
     assert_eq!(repeated, [""; 0]);
 }
 
@@ -13,9 +14,15 @@ fn reference() -> String {
         .to_owned();
     let cell = |text: &str| text.replace('|', "\\|").replace('<', "&lt;").replace('*', "\\*");
     for topic in dxlens::rules().chunk_by(|a, b| a.name.split('.').next() == b.name.split('.').next()) {
-        write!(page, "\n## {}\n\n| Rule | What is wrong | Why | Fix |\n|---|---|---|---|\n", topic[0].name.split('.').next().unwrap()).unwrap();
+        write!(
+            page,
+            "\n## {}\n\n| Rule | What is wrong | Why | Fix |\n|---|---|---|---|\n",
+            topic[0].name.split('.').next().unwrap()
+        )
+        .unwrap();
         for rule in topic {
-            writeln!(page, "| `{}` | {} | {} | {} |", rule.name, cell(rule.summary), cell(rule.why), cell(rule.fix)).unwrap();
+            writeln!(page, "| `{}` | {} | {} | {} |", rule.name, cell(rule.summary), cell(rule.why), cell(rule.fix))
+                .unwrap();
         }
     }
     page

@@ -39,7 +39,8 @@ fn malformed_metadata_is_placed_at_its_operand() {
 
 #[test]
 fn a_root_signature_with_errors_shows_unsigned() {
-    let mixed = ROOTED.replace("i32 0, !4}", "i32 0, !4, !5}") + "!5 = !{!\"Sampler\", i32 1, i32 0, i32 0, i32 -1, i32 0}";
+    let mixed =
+        ROOTED.replace("i32 0, !4}", "i32 0, !4, !5}") + "!5 = !{!\"Sampler\", i32 1, i32 0, i32 0, i32 -1, i32 0}";
     let analysis = read(&mixed);
     assert_eq!((analysis.verdict(), analysis.digest_state()), (Verdict::Invalid, Some(DigestState::Unsigned)));
     assert!(analysis.is_whole());
@@ -62,7 +63,8 @@ fn padded_types_state_their_offsets() {
 fn types_alone_and_explicit_layouts_show() {
     let alone = read("%Sky = type <{ half, target(\"dx.Padding\", 14), <4 x float> }>");
     assert_eq!(offsets(&alone, 0)[1].1, Some(16));
-    let explicit = read("@Sun.cb = global target(\"dx.CBuffer\", target(\"dx.Layout\", {float, [2 x i32]}, 52, 8, 32)) poison");
+    let explicit =
+        read("@Sun.cb = global target(\"dx.CBuffer\", target(\"dx.Layout\", {float, [2 x i32]}, 52, 8, 32)) poison");
     assert_eq!(offsets(&explicit, 0), [("field0".into(), Some(8)), ("field1".into(), Some(32))]);
     assert_eq!(explicit.interface().buffers[0].padded_size(), Some(64));
 }

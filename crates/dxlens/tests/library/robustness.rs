@@ -25,7 +25,9 @@ fn exercise(input: Input) {
     let buffers = &analysis.interface().buffers;
     buffers.iter().for_each(|buffer| drop(analysis.padded_types(buffer)));
     advice::mirror(buffers, advice::Language::Cpp, &mut Diagnostics::default());
-    for pick in [Pick::Source(Span::new(200, 210)), Pick::Bits(BitRange::bytes(90, 1)), Pick::Yaml(300), Pick::Listing(900)] {
+    for pick in
+        [Pick::Source(Span::new(200, 210)), Pick::Bits(BitRange::bytes(90, 1)), Pick::Yaml(300), Pick::Listing(900)]
+    {
         let selection = analysis.select(pick);
         analysis.in_yaml(&selection);
         analysis.in_listing(&selection);
