@@ -35,15 +35,3 @@ pub mod dxlens_validate {
         Vec::new()
     }
 }
-pub mod dxlens_lower {
-    use dxlens_ir::Module;
-    pub fn needs_lowering(module: &Module) -> bool {
-        module.named_metadata("dx.shaderModel").is_none()
-    }
-    pub fn lower(_: &Module, _: &mut dxlens_base::Diagnostics) -> Option<Module> {
-        None
-    }
-    pub fn rules() -> Vec<&'static dxlens_base::Rule> {
-        Vec::new()
-    }
-}

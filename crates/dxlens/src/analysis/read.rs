@@ -109,4 +109,3 @@ fn module(text: &str, diagnostics: &mut Diagnostics) -> Origin {
     let programs = Programs { code, reflection: None };
     Origin::Module(Box::new(ReadModule { programs, declared, is_lowered, is_parsed, is_whole }))
 }
-use crate::pending::dxlens_lower;
