@@ -93,20 +93,15 @@ impl DataLayout {
         let (bits, align) = match &module[ty] {
             Type::Int(bits) => (u64::from(*bits), self.int_align(u64::from(*bits))?),
             Type::Ptr { .. } => (self.pointer_bytes * 8, self.rule(b'p', 0)?),
-            Type::Array { len, element } => {
-                (self.size(module, *element)?.checked_mul(*len)?.checked_mul(8)?, self.align(module, *element)?)
+            Type::Array { len, element } => self.repeat(module, *element, *len)?,
+            // DXC lays a vector out as an array, whatever the rules say.
+            Type::Vector { len, element } if module.dialect() == Dialect::Dxc => {
+                self.repeat(module, *element, (*len).into())?
             }
             Type::Vector { len, element } => {
-                // DXC pads each element as in an array.
-                let element_bits = match module.dialect() {
-                    Dialect::Dxc => self.size(module, *element)?.checked_mul(8)?,
-                    Dialect::Modern => self.size_in_bits(module, *element)?,
-                };
-                let bits = element_bits.checked_mul(u64::from(*len))?;
-                let fallback = match self.element_aligned_vectors {
-                    true => self.align(module, *element)?,
-                    false => self.size(module, *element)?.checked_mul(u64::from(*len))?.checked_next_power_of_two()?,
-                };
+                let (padded, element_align) = self.repeat(module, *element, (*len).into())?;
+                let fallback = if self.element_aligned_vectors { element_align } else { natural(padded) };
+                let bits = self.size_in_bits(module, *element)? * u64::from(*len);
                 (bits, self.rule(b'v', bits).unwrap_or(fallback))
             }
             Type::Struct(ty) if !ty.opaque => return self.compute_struct(module, &ty.fields, ty.packed),
@@ -118,6 +113,11 @@ impl DataLayout {
             }
         };
         Some(Measure { bits, align, offsets: None })
+    }
+
+    /// The bits and the alignment of an array.
+    fn repeat(&self, module: &Module, element: TypeId, len: u64) -> Option<(u64, u64)> {
+        Some((self.size(module, element)?.checked_mul(len)?.checked_mul(8)?, self.align(module, element)?))
     }
 
     fn compute_struct(&self, module: &Module, fields: &[TypeId], packed: bool) -> Option<Measure> {
