@@ -1,0 +1,64 @@
+//! The module as a whole, and the order of its checks.
+
+pub(crate) mod cbuffers;
+pub(crate) mod globals;
+pub(crate) mod metadata;
+pub(crate) mod resources;
+
+use dxlens_base::Diagnostics;
+use dxlens_dxil::Shader;
+use dxlens_ir::Module;
+
+use crate::calls::operations::Checker;
+use crate::code::{flow, functions, instructions};
+use crate::context::{Context, Form};
+use crate::entry::{compatibility, outputs, packing, stages, tessellation, threads};
+use crate::findings::Findings;
+use crate::report::Report;
+
+/// `debug` is the same code with its debug information.
+pub(crate) fn validate(shader: &Shader, form: Form, debug: &Module) -> Report {
+    if let Some(reason) = metadata::reason_not_to_check(&shader.metadata) {
+        return Report::not_checked(reason);
+    }
+    let findings = Findings::new(&shader.module);
+    let mut llvm = Diagnostics::default();
+    dxlens_ir::verify(&shader.module, &mut llvm);
+    findings.adopt(llvm);
+    threads::check_wave_tags(&findings, &shader.module, shader.metadata.model);
+    if metadata::check_readable(&findings, &shader.metadata) {
+        let mut cx = Context::new(shader, form, &findings);
+        check_declarations(&cx);
+        cx.reached_from_entry = flow::check_recursion(&cx);
+        check_code(&cx);
+        metadata::check_flags(&cx, shader.analysis());
+        compatibility::check(&cx, shader.analysis());
+        for entry in &cx.entries {
+            packing::check(&cx, entry);
+            outputs::check(&cx, entry);
+        }
+    }
+    findings.finish(debug, form == Form::Assembled)
+}
+
+fn check_declarations(cx: &Context) {
+    metadata::check(cx);
+    for entry in &cx.entries {
+        threads::check(cx, entry);
+        tessellation::check(cx, entry);
+        stages::check(cx, entry);
+    }
+    globals::check(cx);
+    resources::check(cx);
+    cbuffers::check(cx);
+    functions::check(cx);
+}
+
+fn check_code<'a>(cx: &'a Context<'a>) {
+    let mut calls = Checker::new(cx);
+    for (function, _) in cx.module.functions().filter(|(_, function)| !function.is_declaration()) {
+        flow::check_loops(cx, function);
+        instructions::check(cx, function);
+        calls.check(function);
+    }
+}
