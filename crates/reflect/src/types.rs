@@ -81,6 +81,8 @@ pub struct Matrix {
     pub rows: u32,
     pub columns: u32,
     pub row_major: bool,
+    /// Whether its order is not the one that `-Zpr` or `-Zpc` sets. DXC goes by that one to start a struct's field.
+    pub overrides_order: bool,
     /// Bytes from one stored vector to the next. Layout fills it in.
     pub stride: Option<u64>,
 }
@@ -135,7 +137,7 @@ impl Default for Type {
 
 impl Type {
     pub const fn matrix(scalar: Scalar, rows: u32, columns: u32, row_major: bool) -> Type {
-        Type::Matrix(Matrix { scalar, rows, columns, row_major, stride: None })
+        Type::Matrix(Matrix { scalar, rows, columns, row_major, overrides_order: false, stride: None })
     }
 
     pub fn array(element: Type, count: Option<u64>) -> Type {

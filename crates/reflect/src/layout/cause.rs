@@ -2,7 +2,7 @@
 
 use super::{
     ROW,
-    cursor::{is_narrow, needs_own_row, start_as_int, start_in_row},
+    cursor::{is_narrow, needs_own_row, start_in_row, start_of_field},
 };
 use crate::{Matrix, Member, Scalar, Type};
 
@@ -47,8 +47,14 @@ pub(super) fn before_member(rows: bool, before: Before, end: u64, next: &Member)
     if start_in_row(end, &next.ty, size) == next.offset {
         return row_rule(&next.ty, end, size);
     }
-    if next.aligns_as_int && start_as_int(end, &next.ty, size) == next.offset {
-        return "in a struct, DXC starts an enum or a minimum-precision type at a multiple of 4 bytes".into();
+    if start_of_field(end, next, size) == next.offset {
+        return match next.ty {
+            Type::Matrix(matrix) if matrix.overrides_order => {
+                "in a struct, DXC starts a matrix as if it had the default order"
+            }
+            _ => "in a struct, DXC starts an enum or a minimum-precision type at a multiple of 4 bytes",
+        }
+        .into();
     }
     if before.last.is_some_and(ends_in_16bit_matrix) {
         return WIDE_MATRIX.into();

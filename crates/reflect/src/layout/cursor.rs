@@ -20,9 +20,17 @@ pub fn start_in_row(end: u64, ty: &Type, size: u64) -> Option<u64> {
     fit(end, size, ty.scalar().map_or(1, Scalar::size), needs_own_row(ty))
 }
 
-/// Like [`start_in_row`], for a field that [aligns as an `int`](Member::aligns_as_int).
-pub(super) fn start_as_int(end: u64, ty: &Type, size: u64) -> Option<u64> {
-    fit(end.checked_next_multiple_of(4)?, size, 4, needs_own_row(ty))
+/// Like [`start_in_row`], with DXC's special cases for the fields of structs.
+pub(super) fn start_of_field(end: u64, field: &Member, size: u64) -> Option<u64> {
+    let alignment = if field.aligns_as_int { 4 } else { field.ty.scalar().map_or(1, Scalar::size) };
+    let (size, own_row) = match field.ty {
+        Type::Matrix(matrix) if matrix.overrides_order => {
+            let (count, length) = matrix.vectors();
+            (u64::from(count) * matrix.scalar.size(), length > 1)
+        }
+        _ => (size, needs_own_row(&field.ty)),
+    };
+    fit(end.checked_next_multiple_of(alignment)?, size, alignment, own_row)
 }
 
 fn fit(end: u64, size: u64, alignment: u64, own_row: bool) -> Option<u64> {
@@ -110,9 +118,7 @@ impl Cursor {
             Type::Unknown(_) => (end % ROW == 0).then_some(end),
             Type::Array(_) => end.checked_next_multiple_of(ROW),
             _ if self.variables => self.start_of_variable(end, ty, extent),
-            _ if member.aligns_as_int && self.rules == Rules::Cbuffer => {
-                start_as_int(end, ty, extent.size.unwrap_or(0))
-            }
+            _ if self.rules == Rules::Cbuffer => start_of_field(end, member, extent.size.unwrap_or(0)),
             _ => start_in_row(end, ty, extent.size.unwrap_or(0)),
         }
     }

@@ -1,7 +1,7 @@
 use crate::{rule_names, seeded};
 use dxlens_base::{Diagnostics, Severity, Span};
 use dxlens_reflect::{
-    BitField, Buffer, BufferKind, Member, PackOffset,
+    BitField, Buffer, BufferKind, Matrix, Member, PackOffset,
     Scalar::{self, *},
     Type,
     layout::{self, CellKind, Layouter, Rules},
@@ -88,6 +88,13 @@ fn a_wide_enum_in_a_struct_is_aligned_to_4_bytes() {
     fields[1].aligns_as_int = true;
     assert_eq!(offsets(&cbuffer_of(fields.clone()).0), [0, 8]);
     assert_eq!(offsets(&cbuffer([Type::structure("S", Span::NONE, fields)])), [0, 0, 4]);
+}
+
+#[test]
+fn a_matrix_in_a_struct_starts_as_if_it_had_the_default_order() {
+    let matrix = Matrix { rows: 1, columns: 2, row_major: true, overrides_order: true, ..Matrix::default() };
+    assert_eq!(offsets(&cbuffer([FLOAT, Type::Matrix(matrix)])), [0, 4]);
+    assert_eq!(offsets(&cbuffer([structure([FLOAT, Type::Matrix(matrix)])])), [0, 0, 16]);
 }
 
 #[test]
