@@ -7,9 +7,14 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { split } from "./split.js";
+
 const web = fileURLToPath(new URL("..", import.meta.url));
 const site = path.resolve(process.env.TRUNK_STAGING_DIR);
 const programs = ["playground", "layout", "root_signature"];
+/** The code that HLSL never needs, by the names of its functions. It is fetched after the page's first result. */
+const LATER_CODE = /^<?(dxlens_(ir|bitcode|dxil|lower|validate)|dxlens_container::yaml::(assemble|input|parts)|saphyr_parser)::/;
+const REST = "playground_rest";
 
 if (!existsSync(path.join(web, "node_modules"))) execSync("npm ci", { cwd: web, stdio: "inherit" });
 const esbuild = await import("esbuild");
@@ -30,6 +35,16 @@ const generated = {
   },
 };
 
+/** A debug build stays whole, with its functions' names. */
+function splitPlayground() {
+  const whole = path.join(site, "playground_bg.wasm");
+  const bytes = readFileSync(whole);
+  const isRelease = process.env.TRUNK_PROFILE === "release";
+  const { first, rest } = isRelease ? split(bytes, (name) => LATER_CODE.test(name)) : { first: bytes, rest: "" };
+  writeFileSync(whole, first);
+  writeFileSync(path.join(site, `${REST}.wasm`), rest);
+}
+
 async function bundleScripts() {
   const { metafile } = await esbuild.build({
     ...common,
@@ -43,10 +58,8 @@ async function bundleScripts() {
     plugins: [generated],
     metafile: true,
   });
-  for (const name of programs) {
-    rmSync(path.join(site, `${name}.js`));
-    rmSync(path.join(site, `${name}_bg.wasm`));
-  }
+  const staged = [`${REST}.wasm`, ...programs.flatMap((name) => [`${name}.js`, `${name}_bg.wasm`])];
+  staged.forEach((name) => rmSync(path.join(site, name)));
   return metafile.outputs;
 }
 
@@ -54,13 +67,13 @@ async function bundleScripts() {
 function preload(outputs) {
   const needed = new Set(Object.keys(outputs).filter((file) => inSite(file) === "page.js"));
   for (const file of needed) outputs[file].imports.forEach((imported) => needed.add(imported.path));
-  const links = [...needed].map(inSite).map((file) =>
+  const links = [...needed].map(inSite).filter((file) => !file.includes(REST)).map((file) =>
     file.endsWith(".wasm")
       ? `<link rel="preload" href="${file}" as="fetch" crossorigin>`
       : `<link rel="modulepreload" href="${file}">`,
   );
   const page = path.join(site, "index.html");
-  writeFileSync(page, readFileSync(page, "utf8").replace("</head>", `${links.join("\n")}\n</head>`));
+  writeFileSync(page, readFileSync(page, "utf8").replace(/<link data-trunk[^>]*>/g, "").replace("</head>", `${links.join("\n")}\n</head>`));
   return [...needed].map(inSite);
 }
 
@@ -75,4 +88,5 @@ async function bundleServiceWorker(needed) {
   });
 }
 
+splitPlayground();
 await bundleServiceWorker(preload(await bundleScripts()));

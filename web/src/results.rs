@@ -1,6 +1,6 @@
 //! A project's analysis, with what the views keep beside it.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -14,6 +14,10 @@ use crate::syntax::Language;
 use crate::views::text::{Document, Lines};
 use crate::views::{Selection, Target};
 
+/// Up to this size, naming every bitcode record takes a small part of a frame.
+const SMALL_CONTAINER_BYTES: usize = 8 << 10;
+/// Above this size, whatever reads all of the bitcode takes several frames.
+pub const LARGE_CONTAINER_BYTES: usize = 256 << 10;
 /// The most diagnostics of a container that are looked up in its listing.
 const MAX_LISTED_PROBLEMS: usize = 50;
 
@@ -21,6 +25,7 @@ pub struct Results {
     pub analysis: Analysis,
     /// The main file's name without its extension, for downloads.
     pub stem: String,
+    descended: Cell<bool>,
     clang_ir: OnceCell<Option<LinkedText<Span>>>,
     lines: [OnceCell<Lines>; 3],
     /// A container's listing, read as text, which can explain its operands.
@@ -61,6 +66,7 @@ impl Results {
         Rc::new(Results {
             analysis: analyse(project, project.main, &project.flags),
             stem: project.main_file().stem().to_owned(),
+            descended: Cell::new(false),
             clang_ir: OnceCell::new(),
             lines: Default::default(),
             reread: OnceCell::new(),
@@ -71,8 +77,16 @@ impl Results {
         self.analysis.container().unwrap_or_default()
     }
 
+    /// The container's fields, and its bitcode's records too if they are cheap or have been asked for.
     pub fn tree(&self) -> Option<&FieldTree> {
-        self.analysis.field_tree()
+        let has_records = self.descended.get() || self.bytes().len() <= SMALL_CONTAINER_BYTES;
+        if has_records { self.analysis.record_tree() } else { self.analysis.field_tree() }
+    }
+
+    /// Asks for the bitcode's records if `bits` lie in bitcode.
+    pub fn descend(&self, bits: BitRange) {
+        let in_bitcode = |tree: &FieldTree| tree.bitcode().iter().any(|&field| tree[field].bits.covers(bits));
+        self.descended.set(self.descended.get() || self.analysis.field_tree().is_some_and(in_bitcode));
     }
 
     pub fn clang_ir(&self) -> Option<&LinkedText<Span>> {
@@ -130,7 +144,10 @@ impl Results {
                 self.tree().and_then(|tree| Some(tree[tree.find(key)?].bits)).map_or(Pick::Source(*span), Pick::Bits)
             }
             Target::Item(_, span) => Pick::Source(*span),
-            Target::Bits(bits) => Pick::Bits(self.field_of(*bits).unwrap_or(*bits)),
+            Target::Bits(bits) => {
+                self.descend(*bits);
+                Pick::Bits(self.field_of(*bits).unwrap_or(*bits))
+            }
             Target::Yaml(offset) => Pick::Yaml(*offset),
             Target::Listing(offset) => Pick::Listing(*offset),
         };
@@ -148,7 +165,7 @@ impl Results {
     /// The path of the list item that a selection lies in, which is also the key of a root signature's items.
     fn record_at(&self, place: &dxlens::Selection) -> Option<String> {
         let bits = *place.bits.first()?;
-        let tree = self.tree()?;
+        let tree = self.analysis.field_tree()?;
         tree.ancestors(tree.covering(bits)?).find(|&node| tree[node].index.is_some()).map(|node| tree.path(node))
     }
 

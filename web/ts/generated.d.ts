@@ -1,7 +1,7 @@
 // The modules that scripts/bundle.js provides.
 
 declare module "wasm:*.js" {
-  export default function init(options: { module_or_path: URL }): Promise<unknown>;
+  export default function init(options: { module_or_path: URL }): Promise<WebAssembly.Exports>;
   export const mount: import("./host").Mount;
 }
 

@@ -5,7 +5,7 @@ import styles from "styles:playground.css";
 import { crashNotice, element, watchForCrash } from "./crash";
 import { Drafts } from "./drafts";
 import { PlaygroundHost, type Surroundings } from "./playground-host";
-import { ready } from "./programs/playground";
+import { complete, started } from "./programs/playground";
 import { messageOf, type Project } from "./project";
 import { isShared, pack, unpack } from "./share";
 
@@ -76,7 +76,9 @@ async function start(): Promise<void> {
     return { site, changed: () => undefined };
   };
   const surroundings = embedded ? framed() : await stored((message) => host.notify(message)).catch(unstored);
-  const [mount, project] = await Promise.all([ready, firstProject(surroundings, notices)]);
+  const project = await firstProject(surroundings, notices);
+  // The first example is HLSL; anything else may need all of the core.
+  const mount = await (project || exampleName() ? complete() : started);
   const host = new PlaygroundHost(root, surroundings);
   const paused = surroundings.busy !== undefined && sessionStorage.getItem(BUSY) !== null;
 
@@ -92,7 +94,10 @@ async function start(): Promise<void> {
     if (isShared(fragment())) host.openLink(fragment());
     else if (exampleName() !== undefined) host.openExample(exampleName());
   });
-  if (surroundings.drafts && isSecureContext) void navigator.serviceWorker.register("service-worker.js");
+  // The first result is painted before the rest of the core is fetched. If that fails, it is tried again when needed.
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  await complete().catch(() => undefined);
+  if (surroundings.drafts && isSecureContext) navigator.serviceWorker.register("service-worker.js").catch(() => undefined);
 }
 
 document.head.append(element("style", {}, styles));

@@ -23,11 +23,10 @@ use self::examples::Example;
 use crate::editor::{Editor, EditorEvent, Notes, local};
 use crate::host::{Host, Listener, Options, items, string};
 use crate::project::{File, Project};
-use crate::results::{Printed, Results};
+use crate::results::{LARGE_CONTAINER_BYTES, Printed, Results};
 use crate::views::{Action, Choices, Selection, Target};
 
-/// A container above this size shows its bytes first, and all else a frame later.
-const LARGE_CONTAINER_BYTES: usize = 256 << 10;
+/// A large container shows its bytes first, and all else this much later.
 const FRAME_MILLISECONDS: u32 = 50;
 const TOAST_MILLISECONDS: u32 = 1500;
 
@@ -50,6 +49,8 @@ pub enum Input {
     Rename(String),
     CloseFile,
     KeepCopy,
+    /// Adds a file and analyses it.
+    EditCopy(File),
     ChooseFiles {
         folder: bool,
         add: bool,
@@ -194,6 +195,14 @@ impl Playground {
         }
     }
 
+    /// Has the selected bitcode record named, where that is quick. Typing never waits for it.
+    fn descend(&self) {
+        let results = self.results.as_ref().filter(|results| results.bytes().len() <= LARGE_CONTAINER_BYTES);
+        if let Some((results, &bits)) = results.zip(self.selection.place.bits.first()) {
+            results.descend(bits);
+        }
+    }
+
     /// Brings up the file that a span lies in.
     fn show_span(&mut self, span: Span) {
         let source = self.results.as_ref().and_then(|results| results.analysis.sources().file_of(span));
@@ -256,7 +265,10 @@ impl Playground {
 
     fn on_view(&mut self, action: Action) {
         match action {
-            Action::Pick(target) => self.pick(target, true),
+            Action::Pick(target) => {
+                self.pick(target, true);
+                self.descend();
+            }
             Action::Choose(choice, value) => {
                 self.choices.set(choice, value);
                 self.save(false);
@@ -270,7 +282,10 @@ impl Playground {
 
     fn on_editor(&mut self, event: EditorEvent) {
         match event {
-            EditorEvent::Cursor(cursor) => self.pick_cursor(cursor),
+            EditorEvent::Cursor(cursor) => {
+                self.pick_cursor(cursor);
+                self.descend();
+            }
             EditorEvent::Edit(id, text, cursor) => {
                 let Some(file) = self.project.files.iter_mut().find(|file| file.id == id) else { return };
                 file.text = Some(Arc::new(text));
@@ -385,6 +400,12 @@ impl Component for Playground {
             Input::Rename(name) => self.rename(name.trim()),
             Input::CloseFile => self.close_file(),
             Input::KeepCopy => self.keep_copy(),
+            Input::EditCopy(file) => {
+                self.project.main = self.project.add(file);
+                self.project.kind.clear();
+                self.show_file(self.project.main);
+                self.edited();
+            }
             Input::ChooseFiles { folder, add } => self.host.choose_files(folder, add),
             Input::Example(example) => self.open_example(example),
             Input::Blank => {

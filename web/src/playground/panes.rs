@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::arrangement::Pane;
 use super::{Input, stages};
 use crate::dom::{Tag, button, div, el, remark, select};
-use crate::project::Project;
+use crate::project::{File, Project};
 use crate::results::{Printed, Results, analyse};
 use crate::syntax::Language;
 use crate::views::text::{Document, Plain, TextView, coloured};
@@ -79,13 +79,21 @@ impl Panes<'_> {
         self.scene.send.reform(move |line: Range<u32>| Action::Pick(target(line.end.saturating_sub(1).max(line.start))))
     }
 
+    fn edit_button(&self, printed: Printed, extension: &'static str) -> Tag {
+        let results = self.results.clone();
+        let edit = self.send.reform(move |_| {
+            Input::EditCopy(File::new(&format!("{}.{extension}", results.stem), results.text(printed), None))
+        });
+        button("Edit a copy", edit).attr("title", "Open this text as a file, and build a container from it")
+    }
+
     fn yaml(&self) -> Tag {
         let Some(document) = self.results.document(Printed::Yaml) else { return hex::nothing() };
         let home = document.text().rfind("RTS0\n").unwrap_or(0) as u32;
         let lit = self.results.analysis.in_yaml(&self.scene.selection.place);
         let text =
             TextView { lit, home, pick: self.picker(Target::Yaml), ..self.text_view("YAML", document, Language::Yaml) };
-        self.text_pane(div("toolbar").child(remark("Edit a copy of it to build a container.")), "yaml", text)
+        self.text_pane(div("toolbar").child(self.edit_button(Printed::Yaml, "yaml")), "yaml", text)
     }
 
     fn listing(&self) -> Tag {
@@ -103,7 +111,7 @@ impl Panes<'_> {
             send.emit(Action::Pick(Target::Listing(line.start + indent as u32)));
         });
         let text = TextView { lit, pick, ..self.text_view("Listing", document, Language::Llvm) };
-        self.text_pane(div("toolbar").child(remark("As dxc -dumpbin prints it.")), "ll", text)
+        self.text_pane(div("toolbar").child(self.edit_button(Printed::Listing, "ll")), "ll", text)
     }
 
     fn clang_ir(&self) -> Tag {

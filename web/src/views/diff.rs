@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use dxlens::base::BitRange;
-use dxlens::container::{self, Difference, Side};
+use dxlens::compare::Comparison;
+use dxlens::container::{Difference, Side};
 use dxlens::{Analysis, advice};
 
 use super::hex::HexView;
@@ -23,11 +24,11 @@ fn value(side: &Option<Side>) -> Option<&str> {
 
 /// Adds the comparison to a pane's view.
 pub fn compare(view: Tag, scene: &Scene, baseline: &Analysis, results: &Rc<Results>) -> Tag {
-    let changes = advice::diff(baseline.interface(), results.analysis.interface());
-    let trees = baseline.field_tree().zip(results.analysis.field_tree());
-    let fields = trees.map(|(before, after)| container::diff(before, after)).unwrap_or_default();
+    let comparison = dxlens::compare::diff(baseline, &results.analysis);
+    let Comparison { changes, fields, lacks_container } = &comparison;
     let total = changes.len() + fields.len();
-    if total == 0 {
+    let view = view.maybe(lacks_container.then(|| notice("note", "Only one of the two has a container.")));
+    if comparison.is_empty() {
         return view
             .child(div("card").child(notice("good", "No differences in layouts, bindings, signatures or bytes.")));
     }

@@ -101,7 +101,11 @@ fn parameter(scene: &Scene, path: &str, index: usize, mapped: &MappedParameter) 
     let range = |(range, mapped): (usize, &MappedSlot)| {
         let row = slot(div("range").child(span("", mapped.slot.class.to_string())), mapped);
         let offset = mapped.slot.table_offset.map(|offset| span("quiet push", format!("at descriptor {offset}")));
-        scene.focusable_item(row.maybe(offset), format!("{path}.Parameters[{index}].Ranges[{range}]"), mapped.slot.span)
+        scene.focusable_item(
+            row.maybe(offset),
+            format!("{path}.Parameters[{index}].Table.Ranges[{range}]"),
+            mapped.slot.span,
+        )
     };
     div("parameter")
         .colour(index)

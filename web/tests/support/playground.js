@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 
 import { launch, serveSite } from "./site.js";
 
-const PATIENCE_MILLISECONDS = 30_000;
+const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_MILLISECONDS ?? 30_000);
 
 export const example = (name) => readFileSync(new URL(`../../examples/${name}`, import.meta.url), "utf8");
 export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");

@@ -13,7 +13,7 @@ import { Hint, hints, linked, linkedMark, recolour, syntaxColours } from "./mark
 type Problem = [from: number, to: number, severity: "error" | "warning" | "note", message: string, rule: string];
 
 const LINE_COMMENTS: Record<string, string> = { c: "//", llvm: ";", yaml: "#" };
-const PLACEHOLDER = "Paste HLSL, LLVM IR, a DXIL listing, container YAML or a hex dump, or drop a compiled shader.";
+const PLACEHOLDER = "Paste HLSL, LLVM IR, a DXIL listing, container YAML\nor a hex dump, or drop a compiled shader.";
 
 /** Long texts take longer to analyse, so they wait for a longer pause in typing. */
 function debounceMilliseconds(length: number): number {

@@ -33,7 +33,7 @@ async function programFor(view: string, { kind, files: [file] }: Project): Promi
   const isHlsl = file?.text !== undefined && (kind ? kind === "hlsl" : HLSL_NAME.test(file.name));
   if (isHlsl && view === "layout") return (await import("../programs/layout")).ready;
   if (isHlsl && view === "root-signature") return (await import("../programs/root-signature")).ready;
-  return (await import("../programs/playground")).ready;
+  return (await import("../programs/playground")).complete();
 }
 
 async function hostFor(view: string, root: HTMLElement, editable: boolean, site: URL, changed: (project: Project) => void) {

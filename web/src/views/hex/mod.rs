@@ -16,7 +16,7 @@ pub use self::row::part_colour;
 use super::rows::{Gesture, Grid, Reveal};
 use super::{Action, Scene, Target};
 use crate::dom::{Tag, button, div, el, menu, remark, span, text_field};
-use crate::results::Results;
+use crate::results::{LARGE_CONTAINER_BYTES, Results};
 
 /// The most parts that get a button.
 const MAX_PARTS: usize = 64;
@@ -79,10 +79,14 @@ impl Hex {
         }
     }
 
+    /// The byte that the user went to, if the selection still comes from that.
+    fn own_cursor(&self, scene: &Scene) -> Option<usize> {
+        self.cursor.filter(|&(_, serial)| serial == scene.selection.serial).map(|(byte, _)| byte)
+    }
+
     /// The byte that the status line describes.
     fn current(&self, scene: &Scene) -> Option<usize> {
-        let own = self.cursor.filter(|&(_, serial)| serial == scene.selection.serial).map(|(byte, _)| byte);
-        own.or(scene.selection.place.bits.first().map(|bits| bits.byte_range().start))
+        self.own_cursor(scene).or(scene.selection.place.bits.first().map(|bits| bits.byte_range().start))
     }
 
     fn toolbar(&self, context: &Context<Self>, tree: &FieldTree) -> Tag {
@@ -153,8 +157,9 @@ pub fn describe(tree: &FieldTree, node: NodeId, offset: usize) -> Tag {
         .child(div("").text(meaning.unwrap_or_default()))
 }
 
-fn status(tree: &FieldTree, byte: Option<usize>) -> Tag {
-    let status = match byte.and_then(|byte| Some((byte, tree.at_byte(byte)?))) {
+/// `field` is the byte that is pointed at or selected, with its node.
+fn status(tree: &FieldTree, field: Option<(usize, NodeId)>) -> Tag {
+    let status = match field {
         Some((byte, node)) => {
             // Within a small field, the numbers that matter start where the field does.
             let field = tree[node].bits.byte_range();
@@ -181,7 +186,12 @@ impl Component for Hex {
         let HexView { scene, results, .. } = context.props();
         let bytes = results.bytes();
         match input {
-            Input::Point(byte) => return std::mem::replace(&mut self.pointed, byte) != byte,
+            Input::Point(byte) => {
+                if let Some(byte) = byte.filter(|_| bytes.len() <= LARGE_CONTAINER_BYTES) {
+                    results.descend(BitRange::bytes(byte, 1));
+                }
+                return std::mem::replace(&mut self.pointed, byte) != byte;
+            }
             Input::Act(byte, Gesture::Extend) => self.go(scene, byte, self.anchor.min(byte)..self.anchor.max(byte) + 1),
             Input::Act(byte, _) => {
                 (self.anchor, self.pointed) = (byte, None);
@@ -207,6 +217,10 @@ impl Component for Hex {
         let Some(tree) = results.tree() else { return Html::default() };
         let current = self.current(scene);
         let pointed = self.pointed.and_then(|byte| tree.at_byte(byte));
+        // A record need not start on a byte, so the selection's bits name it better than its first byte does.
+        let selected = scene.selection.place.bits.first().and_then(|&bits| tree.covering(bits));
+        let selected =
+            if self.own_cursor(scene).is_some() { current.and_then(|byte| tree.at_byte(byte)) } else { selected };
         let (drawn, selection, marked) =
             (results.clone(), scene.selection.clone(), changed.clone().unwrap_or_default());
         let render = Rc::new(move |rows| {
@@ -227,7 +241,7 @@ impl Component for Hex {
             .maybe((changed.is_none() && !scene.compact).then(|| self.toolbar(context, tree)))
             .maybe(changed.is_none().then(|| part_buttons(scene, tree)))
             .child(grid)
-            .child(status(tree, self.pointed.or(current)))
+            .child(status(tree, self.pointed.zip(pointed).or(current.zip(selected))))
             .into()
     }
 }

@@ -45,7 +45,7 @@ fn advised(scene: &Scene, results: &Results, index: usize, buffer: &Buffer) -> T
     let disputed = comparison.first_difference(Rules::Cbuffer, Rules::ClangCbuffer);
     let disputed = disputed.filter(|_| Rules::of(buffer.kind).has_rows()).map(|row| &comparison.rows[row]);
     let padded = results.analysis.padded_types(buffer).map(|padded| {
-        let text = padded.text.trim_end();
+        let text = one_member_a_line(padded.text.trim_end());
         let shown = &text[..text.floor_char_boundary(MAX_TYPE_BYTES)];
         let code = coloured(el("pre", "code padded"), shown, Language::Llvm);
         div("stack").child(el("h3", "").text("Padded IR type")).child(if shown.len() < text.len() {
@@ -58,6 +58,22 @@ fn advised(scene: &Scene, results: &Results, index: usize, buffer: &Buffer) -> T
         .maybe(disputed.map(|member| notice("warning", difference(member, CLANG))))
         .children(advice::reorder(buffer, results.analysis.sources()).into_iter().map(|order| suggestion(scene, order)))
         .maybe(padded)
+}
+
+/// Breaks type definitions at the commas between their own members.
+fn one_member_a_line(types: &str) -> String {
+    let (mut text, mut depth, mut quoted) = (String::new(), 0, false);
+    for character in types.chars() {
+        quoted ^= character == '"';
+        match character {
+            '{' | '(' if !quoted => depth += 1,
+            '}' | ')' if !quoted => depth -= 1,
+            ' ' if !quoted && depth == 1 && text.ends_with([',', '{']) => text.push_str("\n "),
+            _ => {}
+        }
+        text.push(character);
+    }
+    text
 }
 
 fn suggestion(scene: &Scene, Reordering { name, order, size_before, size_after, edits, is_struct }: Reordering) -> Tag {
