@@ -14,7 +14,7 @@ pub struct Target {
 
 impl Target {
     pub fn of(module: &Module, diagnostics: &mut Diagnostics) -> Option<Target> {
-        let Some(model) = parse_triple(&module.triple).filter(|model| model.exists()) else {
+        let Some(model) = parse_triple(&module.triple) else {
             let message = match module.triple.as_str() {
                 "" => "the module has no target triple".into(),
                 triple => format!("`{triple}` names no shader model and stage that DXIL has"),
@@ -37,8 +37,14 @@ impl Target {
 
 fn parse_triple(triple: &str) -> Option<ShaderModel> {
     let (version, stage) = triple.strip_prefix("dxil")?.split_once("-shadermodel")?.1.split_once('-')?;
-    let version = if version == "6.x" { Version::LATEST_MODEL } else { Version::parse(version)? };
-    Some(ShaderModel { kind: ShaderKind::from_label(stage)?, version })
+    let version = match version {
+        "6" => Version::new(6, 0),
+        "6.x" => Version::LATEST_MODEL,
+        _ => Version::parse(version)?,
+    };
+    // Whether the stage exists in that model is for the validator to say.
+    let kind = ShaderKind::from_label(stage).filter(|kind| kind.prefix().is_some())?;
+    ShaderModel { kind: ShaderKind::Compute, version }.exists().then_some(ShaderModel { kind, version })
 }
 
 pub fn module_flag(module: &Module, name: &str) -> bool {
