@@ -22,6 +22,7 @@ pub struct Facts {
     pub has_handles: bool,
     pub has_numbers: bool,
     pub has_16_bit: bool,
+    pub is_padding: bool,
     pub is_unsupported: bool,
     /// The size as LLVM 21's code sees it, with no cbuffer padding.
     pub packed_size: u64,
@@ -88,7 +89,7 @@ impl<'m> Layout<'m> {
             &Type::Vector { len, element } => self.repeated(element, len.into(), false, size),
             Type::Struct(_) => self.structure(data, id, &[], blank),
             Type::Target(ty) => match (&module[ty.name], &ty.types[..]) {
-                ("dx.Padding", _) => blank,
+                ("dx.Padding", _) => Facts { is_padding: true, ..blank },
                 ("dx.Layout", &[inner]) => self.structure(data, inner, &ty.ints, blank),
                 _ => scalar(Ty::Handle),
             },

@@ -32,7 +32,7 @@ pub fn needs_lowering(module: &Module) -> bool {
 /// functions keep their names. Other metadata, `!dx.rootsignatures` included, is not carried over.
 pub fn lower(module: &Module, diagnostics: &mut Diagnostics) -> Option<Module> {
     let errors = diagnostics.error_count();
-    //V dxlens_ir::verify(module, diagnostics);
+    dxlens_ir::verify(module, diagnostics);
     let target = target::Target::of(module, diagnostics)?;
     let roots = target::find_roots(module, target, diagnostics);
     if diagnostics.error_count() > errors {

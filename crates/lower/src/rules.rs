@@ -41,6 +41,11 @@ dxlens_base::rules! {
     "Each kind of memory has its own operations, for certain sizes and alignments.",
     "Access whole elements or components, and write only to writable resources.";
 
+    PADDING = "Lower.Padding",
+    "The code addresses the padding of a constant buffer.",
+    "Clang 22 numbers the members of a struct in a cbuffer without counting its padding, and so reads the wrong bytes.",
+    "Use a later Clang, or fill the struct's gaps with members of your own.";
+
     OUT_OF_BOUNDS = "Lower.OutOfBounds",
     "A constant index lies outside its variable.",
     "The result is undefined, and the validator refuses such an index. A load gives zero and a store is dropped.",

@@ -35,7 +35,7 @@ fn run(container: &[u8], job: &str) -> Result<String, Box<dyn Error>> {
         program.ok_or("the file is no container with a readable DXIL part")?.bitcode,
         &mut diagnostics,
     );
-    //V dxlens_ir::verify(&module, &mut diagnostics);
+    dxlens_ir::verify(&module, &mut diagnostics);
     if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(error.message.as_str().into());
     }

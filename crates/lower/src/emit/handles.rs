@@ -10,7 +10,7 @@ use dxlens_ir::{self as ir, Align, Flags, Module, TypeId};
 use dxlens_spec::{ComponentType, ResourceClass, ResourceKind, SamplerFeedbackType, SamplerKind};
 
 impl Output {
-    pub(super) fn record(&mut self, program: &Program, module: &mut Module, id: ResourceId) -> &Record {
+    pub(super) fn record(&mut self, program: &Program, module: &mut Module, id: ResourceId) -> &mut Record {
         let record = self.records[id].take().unwrap_or_else(|| self.new_record(program, module, id));
         self.records[id].insert(record)
     }
@@ -20,19 +20,11 @@ impl Output {
         let class = self.class_type(program, module, id);
         let length = if resource.count == u32::MAX { 0 } else { resource.count };
         let ty = if resource.count == 1 { class } else { module.array_type(class, length.into()) };
-        let is_global = program.target.is_library() && resource.binding != Binding::Heap;
-        let symbol = is_global.then(|| {
-            let name = module.intern(&resource.name);
-            let symbol =
-                ir::Symbol { name, value_type: ty, align: Align::new(4), span: resource.span, ..Default::default() };
-            ir::Value::Global(module.add_global(ir::Global { symbol, constant: true, ..Default::default() }))
-        });
         let detail_if = |condition: bool| if condition { shape.detail } else { 0 };
         let size_if = |condition: bool| shape.size.filter(|_| condition).unwrap_or(0);
         Record {
             class: shape.class,
             id: resource.id,
-            symbol,
             ty,
             name: resource.name.clone(),
             space: resource.space,
@@ -97,11 +89,12 @@ impl Writer<'_, '_> {
         let (properties, class) = (ResourceProperties::of(module, record), module.const_i8(record.class.0 as u8));
         let [first, last, space, number] =
             [record.lower_bound, record.upper_bound(), record.space, record.id].map(|n| module.const_i32(n));
-        let (symbol, lower_bound) = (record.symbol, record.lower_bound);
+        let lower_bound = record.lower_bound;
         let handle = if is_heap {
             let is_sampler = module.const_bool(record.class == ResourceClass::Sampler);
             self.operation(DxOp::CreateHandleFromHeap, Ty::Void, &[position, is_sampler, non_uniform])?
-        } else if let Some(symbol) = symbol {
+        } else if self.program.target.is_library() {
+            let symbol = global_of(module, record);
             self.library_handle(symbol, position, non_uniform)?
         } else {
             let register = match index.defined().bits() {
@@ -145,4 +138,13 @@ impl Writer<'_, '_> {
         let resource = self.ir.load(ty, pointer, Align::new(4));
         self.call(DxOp::CreateHandleForLib, ty, &[resource])
     }
+}
+
+/// Made at the first use, as the validator refuses a global that has none.
+fn global_of(module: &mut Module, record: &mut Record) -> ir::Value {
+    *record.symbol.get_or_insert_with(|| {
+        let (name, value_type, span) = (module.intern(&record.name), record.ty, record.span);
+        let symbol = ir::Symbol { name, value_type, align: Align::new(4), span, ..Default::default() };
+        ir::Value::Global(module.add_global(ir::Global { symbol, constant: true, ..Default::default() }))
+    })
 }

@@ -27,8 +27,10 @@ impl Writer<'_, '_> {
             let ty = if let Some(space) = source[argument.ty].address_space() {
                 let pointee = pointees.next_if(|pointee| pointee.0 as usize == self.parameters.len());
                 self.arrays.extend(pointee.map(|pointee| (pointee.1, value)));
-                let element = pointee.map_or(TypeId::I32, |pointee| self.storage(pointee.1).0);
-                self.ir.module.pointer_type(element, space)
+                let (element, length) =
+                    pointee.map(|pointee| self.storage(pointee.1)).map_or((TypeId::I32, 1), |it| (it.0, it.1));
+                let whole = if length == 1 { element } else { self.ir.module.array_type(element, length) };
+                self.ir.module.pointer_type(whole, space)
             } else {
                 self.passed_type(argument.ty)?
             };

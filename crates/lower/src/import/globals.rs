@@ -25,8 +25,7 @@ pub(super) fn declare_buffer_members(program: &mut Program, symbols: &mut Symbol
         let Some(buffer) = resources::from_constant_call(program, body, call) else { continue };
         let Some(contents) = program.resources[buffer].shape.contents else { continue };
         let packed = module[contents].as_target().is_some();
-        let is_padding = |ty: TypeId| module[ty].as_target().is_some_and(|ty| &module[ty.name] == "dx.Padding");
-        let fields = program.layout.of(contents).fields.iter().filter(|field| !is_padding(field.ty));
+        let fields = program.layout.of(contents).fields.iter().filter(|field| !program.layout.of(field.ty).is_padding);
         for (index, field) in (1..).zip(fields) {
             let offset = u32::try_from(if packed { field.cbuffer_offset } else { field.offset });
             let member = global_at(index).zip(offset.ok());

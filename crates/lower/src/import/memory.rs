@@ -1,6 +1,7 @@
 //! Variables, addresses, loads, stores and atomic operations.
 
 use super::*;
+use crate::rules::PADDING;
 use dxlens_base::limits::LIMIT;
 
 /// The most bytes in one variable. Group-shared memory holds 32 KiB, and a thread's own memory is little larger.
@@ -49,6 +50,9 @@ impl Importer<'_, '_> {
                 ty = Some(element);
             } else {
                 let field = *layout.of(ty?).fields.get(self.module.int(index)? as usize)?;
+                if layout.of(field.ty).is_padding {
+                    return self.fail(&PADDING, "the address is that of padding, not of a member");
+                }
                 pointer = self.b.advance(pointer, field.offset as i64);
                 ty = Some(field.ty);
             }

@@ -23,6 +23,10 @@ pub fn choose_storage(program: &mut Program, function: &Function) {
         let object = &mut program.objects[id];
         let unit = 1 << (strides | object.storage.map_or(0, |storage| storage.1)).trailing_zeros();
         let agrees = ty.bytes() == unit && object.storage.is_none_or(|storage| storage.0 == ty);
+        if object.kind == ObjectKind::Parameter {
+            // Its size is not stated, and the validator wants every constant index within it.
+            object.size = object.size.max((address.constant + i64::from(ty.bytes())).max(0) as u64);
+        }
         object.storage = Some((if agrees { ty } else { Ty::int(8 * unit) }, unit));
     }
 }

@@ -23,7 +23,7 @@ fn lower_module(module: &Module, text: &str) -> (Option<Module>, Diagnostics) {
     assert_eq!(lowered.is_none(), diagnostics.has_errors(), "{text}");
     if let Some(lowered) = &lowered {
         let mut faults = Diagnostics::default();
-        //V dxlens_ir::verify(lowered, &mut faults);
+        dxlens_ir::verify(lowered, &mut faults);
         assert!(!faults.has_errors(), "{}\n{text}\n{}", faults[0].message, dxlens_ir::print(lowered));
         assert!(!dxlens_lower::needs_lowering(lowered));
     }
