@@ -27,4 +27,3 @@ pub fn rules() -> Vec<&'static Rule> {
 pub fn rule(name: &str) -> Option<&'static Rule> {
     rules().into_iter().find(|rule| rule.name.eq_ignore_ascii_case(name))
 }
-use crate::pending::dxlens_validate;

@@ -24,7 +24,6 @@ mod declarations;
 mod input;
 pub mod jobs;
 mod kind;
-mod pending;
 #[cfg(feature = "report")]
 pub mod report;
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use self::dxlens_validate::Report;
 use dxlens_base::{Diagnostic, Diagnostics, Links, Place};
 use dxlens_container::root_signature::SamplersOffset;
 use dxlens_container::{Container, DigestState, sign};
 use dxlens_dxil::Extras;
 use dxlens_hlsl::Profile;
 use dxlens_reflect::root;
+use dxlens_validate::Report;
 
 use super::read::{Origin, ReadModule};
 use crate::{Analysis, Kind, LlvmRelease, declarations};
@@ -219,4 +219,3 @@ impl Analysis {
         if let Origin::Bytes(_, links) = &self.origin { links } else { &self.built().links }
     }
 }
-use crate::pending::dxlens_validate;
