@@ -39,9 +39,7 @@ pub fn emit(module: &mut Module, metadata: &mut DxilMetadata) {
 fn mark_columns(module: &Module, body: &Body, entry: &mut EntryPoint) {
     for call in body.insts().filter_map(|id| OpCall::at(module, body, id)) {
         let signature = match call.op {
-            Op::LoadInput | Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid | Op::AttributeAtVertex => {
-                SignatureKind::Input
-            }
+            Op::LoadInput => SignatureKind::Input,
             Op::StoreOutput | Op::StoreVertexOutput => SignatureKind::Output,
             Op::LoadPatchConstant | Op::StorePatchConstant | Op::StorePrimitiveOutput => SignatureKind::PatchConstant,
             _ => continue,

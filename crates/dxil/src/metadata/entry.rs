@@ -8,6 +8,7 @@ use dxlens_spec::{
 };
 
 use super::{Blob, Element};
+use crate::ShaderFlags;
 
 dxlens_spec::open_enum! {
     /// The tags in an entry point's list of properties.
@@ -48,6 +49,9 @@ pub struct EntryPoint {
     pub stage: ShaderKind,
     /// By [`SignatureKind`].
     pub signatures: [Vec<Element>; 3],
+    /// Those of a library's entry point, which has `ForceEarlyDepthStencil` at most. A shader states its own as the
+    /// module's.
+    pub flags: ShaderFlags,
     pub threads: [u32; 3],
     pub wave_size: WaveSize,
     pub geometry: GeometryState,

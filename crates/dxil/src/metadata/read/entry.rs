@@ -54,6 +54,8 @@ impl Reader<'_> {
                     let flags = ShaderFlags(self.wide_choice(value, ShaderFlags::NAMES));
                     if is_first {
                         (metadata.flags, metadata.flags_span) = (flags, span);
+                    } else {
+                        entry.flags = flags;
                     }
                 }
                 PropertyTag::AutoBindingSpace => {

@@ -68,8 +68,9 @@ impl Writer<'_> {
     fn properties(&mut self, entry: &EntryPoint, is_first: bool) -> Metadata {
         let metadata = self.metadata;
         let list = &mut Tagged::new();
-        if is_first && !metadata.flags.is_empty() {
-            let flags = self.module.new_md_int(TypeId::I64, metadata.flags.0);
+        let flags = if is_first { metadata.flags } else { entry.flags };
+        if !flags.is_empty() {
+            let flags = self.module.new_md_int(TypeId::I64, flags.0);
             self.tag(list, PropertyTag::ShaderFlags.0, flags);
         }
         self.tag_int(list, PropertyTag::Stage.0, (!is_first).then_some(entry.stage.0));
