@@ -84,6 +84,11 @@ impl<'a> Context<'a> {
         self.findings
     }
 
+    /// Whether the stated DXIL version is 1.`minor` or later. As in DXC, 0.0 is later than all.
+    pub fn dxil_at_least(&self, minor: u32) -> bool {
+        self.dxil_version.validator_at_least(1, minor)
+    }
+
     #[inline]
     pub fn entry_of(&self, function: FunctionId) -> Option<&Entry<'a>> {
         self.entry_index[function].map(|index| &self.entries[index])

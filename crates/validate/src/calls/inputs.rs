@@ -64,7 +64,8 @@ fn access<'a, 'b>(cx: &Context, call: &Call, entry: &'a Entry<'b>, kind: Signatu
         outside("row", i64::from(row as i32), element.rows);
     }
     let column = constant(cx, call, 3);
-    let bit = 1u32.wrapping_shl(column.unwrap_or(0) as u32);
+    // A signature that the stage does not have cannot be written.
+    let bit = u32::from(element.point.is_some()).wrapping_shl(column.unwrap_or(0) as u32);
     element.named_columns.update(|mask| mask | bit);
     match column {
         // DXC lets the column after the last one pass.

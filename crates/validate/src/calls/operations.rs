@@ -163,7 +163,7 @@ fn check_handle_kind(cx: &Context, call: &Call) {
     } else if call.op == Op::CreateHandle && cx.is_library {
         fail!(cx, call, WRONG_FUNCTION, "CreateHandle is not for libraries");
         advise!(cx, "use CreateHandleForLib");
-    } else if call.op == Op::CreateHandle && cx.dxil_version.at_least(1, 6) {
+    } else if call.op == Op::CreateHandle && cx.dxil_at_least(6) {
         fail!(cx, call, WRONG_FUNCTION, "CreateHandle ends with DXIL 1.5; this module is DXIL {}", cx.dxil_version);
         advise!(cx, "use CreateHandleFromBinding and AnnotateHandle");
     }

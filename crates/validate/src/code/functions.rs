@@ -70,7 +70,7 @@ pub(crate) fn check(cx: &Context) {
 
 fn check_declaration(cx: &Context, id: FunctionId, name: &str) {
     let uses = &cx.uses.functions[id];
-    if is_lifetime_marker(name) && cx.dxil_version.at_least(1, 6) {
+    if is_lifetime_marker(name) && cx.dxil_at_least(6) {
         return;
     }
     if !uses.is_operation && !cx.is_library {

@@ -44,13 +44,13 @@ impl Conflict {
 
     fn arises(self, cx: &Context, entry: &Entry, needs: Needs) -> bool {
         let derives_in_group = entry.stage.has_threads() && needs.flags.contains(ShaderFlags::UsesDerivatives);
-        let (is_node, [x, y, z]) = (entry.stage == ShaderKind::Node, entry.threads);
+        let is_node = entry.stage == ShaderKind::Node;
         let is_lone_thread = is_node && entry.work.launch == NodeLaunchType::Thread;
         match self {
             Self::Stage => !needs.allows(entry.stage),
             Self::Model => !cx.model.at_least(6, needs.minor),
             Self::DerivativeLaunch => derives_in_group && is_lone_thread,
-            Self::DerivativeGroup => derives_in_group && if (y, z) == (1, 1) { x % 4 != 0 } else { (x | y) % 2 != 0 },
+            Self::DerivativeGroup => derives_in_group && !divides_into_quads(entry.threads),
             Self::DerivativeModel => derives_in_group && !is_node && !cx.model.at_least(6, 6),
             Self::Group => {
                 needs.flags.contains(ShaderFlags::RequiresGroup) && (is_lone_thread || !entry.stage.has_threads())
@@ -66,6 +66,14 @@ impl Conflict {
             Self::Group => call.barrier_requires_group(cx.module),
             _ => call.op.is_gradient(),
         }
+    }
+}
+
+fn divides_into_quads(threads: [u32; 3]) -> bool {
+    match threads {
+        [0, 0, 0] => false,
+        [x, 1, 1] => x % 4 == 0,
+        [x, y, _] => x % 2 == 0 && y % 2 == 0,
     }
 }
 

@@ -2,6 +2,8 @@
 
 use dxlens_base::{Diagnostic, Span};
 use dxlens_dxil::{Analysis, DxilMetadata, ShaderFlags};
+use dxlens_dxil::metadata::PropertyTag as Tag;
+use dxlens_ir::NodeId;
 use dxlens_spec::{ShaderKind, Version};
 
 use crate::context::{Context, Form};
@@ -76,10 +78,18 @@ pub(super) fn check(cx: &Context) {
     for named in module.all_named_metadata().iter().filter(|named| !is_known(cx, &module[named.name])) {
         fail!(cx, named.span, KNOWN, "`!{}` does not belong in this module", &module[named.name]);
     }
-    let annotations =
-        module.named_nodes("dx.typeAnnotations").iter().filter(|_| stated.major == 1 && stated.minor >= 2);
-    for &node in annotations.filter(|&&node| module.operands(node).len() < 3) {
+    if stated.major == 1 && stated.minor >= 2 {
+        module.named_nodes("dx.typeAnnotations").iter().for_each(|&node| check_annotation_list(cx, node));
+    }
+}
+
+fn check_annotation_list(cx: &Context, node: NodeId) {
+    let module = cx.module;
+    if module.operands(node).len() < 3 {
         fail!(cx, module[node].span, WELL_FORMED, "a list of annotations must annotate something");
+    } else if let Some(tag @ 2..) = module.md_int(module.operand(node, 0)) {
+        let at = module.operand_span(node, 0);
+        fail!(cx, at, WELL_FORMED, "the tag of these annotations is {tag}, not 0 (structs) or 1 (functions)");
     }
 }
 
@@ -101,6 +111,7 @@ fn is_known(cx: &Context, name: &str) -> bool {
 }
 
 pub(super) fn check_flags(cx: &Context, analysis: &Analysis) {
+    check_pixel_state(cx);
     let (stated, mut needed) = (cx.metadata.flags, analysis.flags.checked());
     // Compilers of this time set the flag for subobjects, which the module no longer holds.
     let may_overstate = (Version::new(1, 5)..Version::new(1, 8)).contains(&cx.metadata.validator());
@@ -115,4 +126,15 @@ pub(super) fn check_flags(cx: &Context, analysis: &Analysis) {
     let at = cx.metadata.flags_span.or(cx.metadata.node.map_or(Span::NONE, |node| cx.module[node].span));
     fail!(cx, at, FLAGS, "the flags {:#x} {problem}", stated.0);
     advise!(cx, "state `i32 0, i64 {}` in the entry point's properties", (stated.without(extra) | missing).0);
+}
+
+/// DXC keeps each stage's state in one union, and reads a pixel shader's early depth flag from its first byte.
+fn check_pixel_state(cx: &Context) {
+    let Some(entry) = cx.metadata.entry().filter(|entry| entry.stage == ShaderKind::Pixel) else { return };
+    let is_state = |tag| matches!(tag, Tag::Geometry | Tag::Domain | Tag::Hull | Tag::Mesh | Tag::Amplification);
+    if let Some(&(tag, span)) = entry.tags.iter().find(|stated| is_state(stated.0)) {
+        let state = tag.label().unwrap_or_default();
+        fail!(cx, span, FLAGS, "a pixel shader has {state}, which DXC would misread as flags");
+        advise!(cx, "remove property {}, or correct the shader model", tag.0);
+    }
 }

@@ -3,7 +3,6 @@
 use dxlens_base::{Diagnostics, Links, Place, Span};
 use dxlens_container::psv::{Places, Psv};
 use dxlens_container::root_signature::{self, SamplersOffset};
-use dxlens_container::signature::Signature;
 use dxlens_container::{Container, FourCc, Writer};
 use dxlens_reflect::root;
 use dxlens_validate::Verdict;
@@ -27,7 +26,11 @@ fn container_of(parts: Parts) -> Vec<u8> {
 }
 
 fn edited(base: &str, edit: impl FnOnce(&mut Parts)) -> Vec<u8> {
-    let bytes = assemble(&cases::edited(base, &[]));
+    rebuilt(&cases::edited(base, &[]), edit)
+}
+
+fn rebuilt(text: &str, edit: impl FnOnce(&mut Parts)) -> Vec<u8> {
+    let bytes = assemble(text);
     let mut parts = Container::read(&bytes).parts.iter().map(|part| (part.name, part.data.to_vec())).collect();
     edit(&mut parts);
     container_of(parts)
@@ -48,7 +51,8 @@ fn add_unused_string(parts: &mut Parts) {
     let data = data(parts, FourCc::PSV0);
     let strings = Places::read(data, None).unwrap().strings;
     data.splice(strings.start - 4..strings.start, (strings.len() as u32 + 4).to_le_bytes());
-    data.splice(strings.end..strings.end, *b"odd\0");
+    let end = strings.start + data[strings].iter().rposition(|&byte| byte != 0).unwrap() + 2;
+    data.splice(end..end, *b"odd\0");
 }
 
 fn root_signature(text: &str) -> Vec<u8> {
@@ -124,17 +128,15 @@ fn what_dxv_ignores_is_accepted() {
 
 #[test]
 fn only_tied_signature_rows_may_change_places() {
-    let swapped = |edits, first, second| {
-        let bytes = assemble(&cases::edited("vertex", edits));
-        let mut parts = Container::read(&bytes).parts.iter().map(|part| (part.name, part.data.to_vec())).collect();
-        let data = data(&mut parts, FourCc::OSG1);
-        let mut signature = Signature::read(data, FourCc::OSG1).unwrap();
-        signature.rows.swap(first, second);
-        *data = signature.write(FourCc::OSG1);
-        check_bytes(&container_of(parts)).verdict
+    let swapped = |edits| {
+        let bytes = rebuilt(&cases::edited("vertex", edits), |parts| {
+            // The second and third of the 32-byte rows.
+            data(parts, FourCc::OSG1)[40..104].rotate_left(32);
+        });
+        check_bytes(&bytes).verdict
     };
-    assert_eq!(swapped(&["!\"FOG\", i8 9, i8 0, !{i32 0} => !\"UV\", i8 9, i8 0, !{i32 1}"], 1, 2), Verdict::Valid);
-    assert_eq!(swapped(&[], 1, 2), Verdict::Invalid);
+    assert_eq!(swapped(&["!\"FOG\", i8 9, i8 0, !{i32 0} => !\"UV\", i8 9, i8 0, !{i32 1}"]), Verdict::Valid);
+    assert_eq!(swapped(&[]), Verdict::Invalid);
 }
 
 #[test]
