@@ -235,7 +235,7 @@ impl Analyzer<'_, '_> {
         let is_external = options.external_linkage.unwrap_or(model.is_offline_library())
             && !modifiers.has(word::STATIC)
             && !modifiers.has(word::INLINE);
-        self.program.attribute(id, "shader").is_some()
+        ["shader", "clipplanes"].iter().any(|name| self.program.attribute(id, name).is_some())
             || !options.export_shaders_only && (is_external || modifiers.has(word::EXPORT))
     }
 

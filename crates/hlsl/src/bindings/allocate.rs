@@ -3,6 +3,8 @@
 use dxlens_base::{Diagnostic, Diagnostics, Severity};
 use dxlens_reflect::{Assignment, Count, Resource};
 
+use dxlens_spec::ResourceKind;
+
 use super::{Catalog, Turn};
 use crate::usage::Liveness;
 
@@ -15,6 +17,10 @@ dxlens_base::rules! {
     "A resource without a register finds no free one.",
     "An unbounded array takes every register after its first, so a space has room for only one.",
     "Give the array a space of its own, as in `register(t0, space1)`.";
+    TOO_LARGE = "Hlsl.BufferTooLarge",
+    "A buffer that the shader uses is larger than Direct3D allows.",
+    "A cbuffer holds at most 65,536 bytes, and an element of a structured buffer 2,048.",
+    "Move large arrays into a structured buffer, one element for each.";
 }
 
 /// One past the last register.
@@ -41,7 +47,8 @@ pub fn allocate(
     let mut resources = catalog.resources.clone();
     for (resource, &liveness) in resources.iter_mut().zip(liveness) {
         resource.used = liveness.used().filter(|&used| used || !allocation.is_incomplete);
-        if resource.assignment == Assignment::Explicit {
+        diagnostics.extend(too_large(resource));
+if resource.assignment == Assignment::Explicit {
             continue;
         }
         if allocation.space.is_none() || resource.used == Some(false) {
@@ -67,7 +74,7 @@ pub fn allocate(
             group.split_at(group.partition_point(|&index| resources[index].binding.register.is_some()));
         let mut space = Space { number: group_of(group[0]).1, free: Vec::new(), first_free: 0, doubt: END };
         space.reserve(&resources, liveness, stated, allocation, diagnostics);
-        let is_nested = |index: usize| catalog.turns[index] == Turn::Nested;
+        let is_nested = |index: usize| matches!(catalog.turns[index], Turn::Nested(_));
         let has_rivals =
             open.iter().filter(|&&index| is_nested(index) && liveness[index] >= Liveness::Possible).count() > 1;
         for &index in open.iter().filter(|_| !allocation.is_incomplete) {
@@ -163,6 +170,18 @@ impl Space {
             self.doubt = 0;
         }
     }
+}
+
+fn too_large(resource: &Resource) -> Option<Diagnostic> {
+    let (what, most) = match resource.kind {
+        ResourceKind::CBuffer => ("a cbuffer", 65536),
+        ResourceKind::StructuredBuffer => ("an element of a structured buffer", 2048),
+        _ => return None,
+    };
+    let size = resource.size.filter(|&size| size > most && resource.is_needed())?;
+    let severity = if resource.used.is_some() { Severity::Error } else { Severity::Warning };
+    let message = format!("`{}` takes {size} bytes, and {what} can have {most}", resource.name);
+    Some(Diagnostic::new(severity, &TOO_LARGE, resource.span.into(), message))
 }
 
 fn overlap(resource: &Resource, other: &Resource) -> Diagnostic {

@@ -22,8 +22,8 @@ pub const MAX_NESTED_RESOURCES: u32 = 1 << 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Turn {
     Declared,
-    /// A resource within a struct or cbuffer is made when its first use is lowered.
-    Nested,
+    /// A resource within a struct or cbuffer is made when its use is lowered, one cbuffer after the other.
+    Nested(BlockId),
     /// A tbuffer becomes a resource of class `t` last.
     TextureBuffer,
 }
@@ -41,6 +41,7 @@ pub struct Catalog {
 
 /// A variable's resources as they are being listed.
 struct Nest {
+block: BlockId,
     span: Span,
     binding_span: Span,
     /// The next register of each class, if the variable has a `register` of that class.
@@ -91,9 +92,10 @@ impl Catalog {
         };
         let mut resource =
             Resource { name: name.to_owned(), span, type_name: keyword.to_owned(), kind, size, ..unbound(class) };
-        if let Some(declarator) = program.blocks[id].declarator {
-            bind(program, &mut resource, declarator);
-        }
+        match program.blocks[id].declarator {
+Some(declarator) => bind(program, &mut resource, declarator),
+None => resource.binding.space = Some(0),
+}
         self.of_block[id] = Some(self.push(resource, Turn::Declared));
     }
 
@@ -107,21 +109,21 @@ impl Catalog {
         let variable = &program.variables[id];
         let (declarator, ty, modifiers) = (variable.declarator, variable.ty, variable.modifiers);
         let (name, span) = (program.text(declarator.name.symbol), program.span_of(declarator.name));
-        if variable.storage == Storage::Resource {
+        let Storage::Uniform(block) = variable.storage else {
             let Some(mut resource) = described(program, name.to_owned(), span, ty, modifiers) else { return };
             resource.size = size;
             resource.binding.count = array_count(program, ty);
             bind(program, &mut resource, declarator);
             self.first_of_variable[id] = Some(self.push(resource, Turn::Declared));
             return;
-        }
-        self.nested = self.nested.saturating_add(program.resource_count(ty));
+};
+self.nested = self.nested.saturating_add(program.resource_count(ty));
         if self.nested > MAX_NESTED_RESOURCES {
             let message = format!("structs and cbuffers hold more than the limit of {MAX_NESTED_RESOURCES} resources");
             return program.refuse(Diagnostic::error(&limits::LIMIT, span, message));
         }
-        let mut nest = Nest { span, binding_span: Span::NONE, next: [None; 4] };
-        let mut name = program.qualified_name(variable.scope, declarator.name.symbol);
+        let mut nest = Nest { block, span, binding_span: Span::NONE, next: [None; 4] };
+        let mut name = program.variable_name(id);
         for register in registers(program, declarator) {
             if let Some((class, number)) =
                 register.slot.and_then(|slot| Some((ResourceClass::from_letter(slot.0)?, slot.1)))
@@ -187,7 +189,7 @@ impl Catalog {
         }
         // DXC passes over any space that is stated for these.
         resource.binding.space = Some(0);
-        self.push(resource, Turn::Nested);
+        self.push(resource, Turn::Nested(nest.block));
     }
 }
 

@@ -1,11 +1,11 @@
 //! The buffers that have layouts, in the form that the layout engine takes.
 
 use dxlens_base::Span;
-use dxlens_reflect::{BitField, Buffer, BufferKind, IgnoredRegister, Interface, Member, PackOffset, Type, layout};
+use dxlens_reflect::{BitField, Buffer, BufferKind, IgnoredRegister, Interface, Matrix, Member, PackOffset, Type, layout};
 use dxlens_spec::ResourceKind;
 
 use super::{
-    BlockId, BlockMember, Field, GLOBALS, INVALID_TYPE, Length, MISPLACED, Program, RecordId, Storage, Ty, TypeId,
+    BlockId, BlockMember, Field, GLOBALS, INVALID_TYPE, Length, MISPLACED, Numeric, Program, RecordId, Storage, Ty, TypeId,
     VariableId,
 };
 use crate::builtin::{Object, Shape};
@@ -94,6 +94,13 @@ impl<'a> Program<'a> {
         (block.declarator.map_or("$Globals", |declarator| self.text(declarator.name.symbol)), span)
     }
 
+    /// A member's name has the namespaces within its cbuffer, and not those around it.
+    pub fn variable_name(&self, id: VariableId) -> String {
+        let variable = &self.variables[id];
+        let outermost = if let Storage::Uniform(block) = variable.storage { self.blocks[block].scope } else { None };
+        self.name_within(variable.scope, variable.declarator.name.symbol, outermost)
+    }
+
     /// Whether a block is to be shown: `$Globals` exists only if it has a variable.
     pub fn has_buffer(&self, id: BlockId) -> bool {
         id != GLOBALS || self.blocks[id].members.iter().any(|member| matches!(member, BlockMember::Variable(_)))
@@ -122,7 +129,7 @@ impl<'a> Program<'a> {
         let variable = &self.variables[id];
         let (declarator, ty, declaration) =
             (variable.declarator, variable.ty, self.tokens.editable_span(variable.decl.at));
-        let name = self.qualified_name(variable.scope, declarator.name.symbol);
+        let name = self.variable_name(id);
         let initializer = declarator.initializer.map(|value| self.tokens.span(self.tree.exprs[value].at));
         let mut member =
             Member { declaration, initializer, ..Member::new(name, self.span_of(declarator.name), self.reflected(ty)) };
@@ -220,7 +227,9 @@ impl<'a> Program<'a> {
                 (Shape::Scalar, scalar) => Type::Scalar(scalar),
                 (Shape::Vector(count), scalar) => Type::Vector(scalar, count),
                 (Shape::Matrix(rows, columns), scalar) => {
-                    Type::matrix(scalar, rows, columns, self.is_row_major(numeric))
+                    let row_major = self.is_row_major(numeric);
+let overrides_order = row_major != self.options.row_major.unwrap_or(false);
+Type::Matrix(Matrix { scalar, rows, columns, row_major, overrides_order, ..Matrix::default() })
                 }
             },
             Ty::Array(element, Length::Known(count)) => Type::array(self.reflected(element), Some(count.into())),
@@ -258,6 +267,7 @@ impl<'a> Program<'a> {
         Member {
             declaration: field.source.map_or(Span::NONE, |(decl, _)| self.tokens.editable_span(decl.at)),
             is_base: field.is_base,
+aligns_as_int: matches!(self.types[field.ty], Ty::Enum(..) | Ty::Numeric(Numeric { is_promoted: true, .. })),
             bits: field.bit_width.map(|width| BitField { width, first: 0 }),
             ..Member::new(
                 if is_named_by_type { ty.to_string() } else { field.name.to_owned() },

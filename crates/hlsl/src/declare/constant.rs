@@ -52,6 +52,21 @@ pub fn swizzle(text: &str) -> Option<impl ExactSizeIterator<Item = usize>> {
     Some(text.bytes().map(|letter| letters.iter().position(|&known| known == letter).unwrap_or(0)))
 }
 
+const FOLDED_FUNCTIONS: &str = "min max asuint";
+
+fn folded_call(name: &str, arguments: &[Number]) -> Option<Number> {
+    let bits = |number: Number| number.integer().map_or((number.real() as f32).to_bits(), |value| value as u32);
+    Some(match (name, arguments) {
+        ("min" | "max", &[a, b]) => {
+            let takes_first = Number::binary(Kind::Less, a, b)?.is_true() == (name == "min");
+            if takes_first { a } else { b }.converted(a.domain.max(b.domain))
+        }
+        ("asuint", &[value]) => Number::new(Domain::Uint32, bits(value).into()),
+        
+        _ => return None,
+    })
+}
+
 impl Program<'_> {
     /// The value of an expression that has to be a constant scalar.
     pub fn number(&mut self, scope: ScopeId, expr: ExprId) -> Option<Number> {
@@ -149,9 +164,16 @@ impl Program<'_> {
             }
             ExprKind::List(list) => Ok(Constant::Compound(super::Types::UNKNOWN, self.flattened(scope, list)?.into())),
             ExprKind::Call(callee, arguments) => {
-                let ty = self.constructed_type(scope, callee).ok_or(Fault::Unsupported(at))?;
-                let numbers = self.flattened(scope, arguments)?;
-                self.converted(&numbers, ty, at)
+                let ty = self.constructed_type(scope, callee);
+let name = self.text(self.tree.callee_name(callee));
+if ty.is_none() && !builtin::is_listed(FOLDED_FUNCTIONS, name) {
+return Err(Fault::Unsupported(at));
+}
+let numbers = self.flattened(scope, arguments)?;
+match ty {
+Some(ty) => self.converted(&numbers, ty, at),
+None => folded_call(name, &numbers).map(Constant::Scalar).ok_or(Fault::Unsupported(at)),
+}
             }
             ExprKind::SizeOf(operand) => {
                 let ty = match operand {

@@ -116,7 +116,8 @@ pub enum BlockMember {
 #[derive(Default)]
 pub struct Block<'a> {
     pub declarator: Option<&'a Declarator>,
-    pub is_texture: bool,
+    pub scope: Option<ScopeId>,
+pub is_texture: bool,
     pub members: Vec<BlockMember>,
 }
 
@@ -249,7 +250,7 @@ impl<'a> Program<'a> {
             match &decl.kind {
                 DeclKind::Variables(ty, declarators) => self.declare_variables(scope, block, decl, *ty, declarators),
                 DeclKind::Buffer { is_texture, declarator, members } => {
-                    let inner = Block { declarator: Some(declarator), is_texture: *is_texture, members: Vec::new() };
+                    let inner = Block { declarator: Some(declarator), scope: Some(scope), is_texture: *is_texture, members: Vec::new() };
                     let inner = self.blocks.push(inner);
                     self.declare_all(scope, inner, members);
                     let rest = members.last().map_or(declarator.name.token, |&last| self.tree.decls[last].at.last);

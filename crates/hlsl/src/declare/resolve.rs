@@ -91,7 +91,10 @@ impl Program<'_> {
         let arguments = self.arguments(scope, segment);
         let ty = match builtin {
             Builtin::Void => Ty::Void,
-            Builtin::Numeric(primitive, shape) => Ty::Numeric(Numeric::new(self.available(primitive, name), shape)),
+            Builtin::Numeric(primitive, shape) => {
+let is_promoted = self.options.native_16bit && primitive.scalar().is_min_precision();
+Ty::Numeric(Numeric { is_promoted, ..Numeric::new(self.available(primitive, name), shape) })
+}
             Builtin::Vector | Builtin::Matrix => self
                 .numeric_instance(builtin == Builtin::Matrix, &arguments, name)
                 .map_or(Ty::Unknown(name.symbol), Ty::Numeric),

@@ -158,7 +158,11 @@ impl Program<'_> {
 
     /// `Outer::Inner::name`.
     pub fn qualified_name(&self, scope: ScopeId, name: Symbol) -> String {
-        let outer = self.scopes.chain(scope).map(|scope| self.scopes.name(scope)).filter(|&name| name != word::EMPTY);
+self.name_within(scope, name, None)
+}
+
+pub(super) fn name_within(&self, scope: ScopeId, name: Symbol, outermost: Option<ScopeId>) -> String {
+let outer = self.scopes.chain(scope).take_while(|&scope| Some(scope) != outermost).map(|scope| self.scopes.name(scope)).filter(|&name| name != word::EMPTY);
         let mut names: Vec<&str> = std::iter::once(name).chain(outer).map(|name| self.text(name)).collect();
         names.reverse();
         names.join("::")

@@ -191,7 +191,7 @@ impl<'a> Program<'a> {
             let Argument::Type(ty) = *argument else { continue };
             *argument = match self.types[ty] {
                 _ if parameter.ty.is_some() => Argument::Value(None),
-                Ty::Numeric(numeric) => Argument::Type(self.types.numeric(numeric.primitive, numeric.shape)),
+                Ty::Numeric(numeric) => Argument::Type(self.types.intern(Ty::Numeric(Numeric { row_major: None, norm: None, ..numeric }))),
                 _ => *argument,
             };
         }

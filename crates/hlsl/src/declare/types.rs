@@ -17,11 +17,13 @@ pub struct Numeric {
     pub row_major: Option<bool>,
     /// `snorm` or `unorm`.
     pub norm: Option<Symbol>,
+/// Whether it was written as a minimum-precision type, which `-enable-16bit-types` turns into a real one.
+pub is_promoted: bool,
 }
 
 impl Numeric {
     pub const fn new(primitive: Primitive, shape: Shape) -> Numeric {
-        Numeric { primitive, shape, row_major: None, norm: None }
+        Numeric { primitive, shape, row_major: None, norm: None, is_promoted: false }
     }
 }
 

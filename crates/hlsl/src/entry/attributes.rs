@@ -31,7 +31,11 @@ pub fn read(program: &mut Program<'_>, function: FunctionId, entry: &mut Entry) 
             entry.max_vertices = reader.count("maxvertexcount", true, 0..=1024);
             entry.instance_count = reader.count("instance", false, 1..=32).or(Some(1));
         }
-        ShaderKind::Mesh => {
+        // DXC lets a mesh shader name the tessellator's topologies, and leaves its own undefined.
+ShaderKind::Mesh if reader.program.string_attribute(function, "outputtopology").is_some_and(|name| name == "point" || name.starts_with("triangle_")) => {
+entry.mesh_topology = Some(MeshOutputTopology::Undefined);
+}
+ShaderKind::Mesh => {
             entry.mesh_topology = reader.word("outputtopology", MeshOutputTopology::NAMES).map(MeshOutputTopology)
         }
         ShaderKind::Hull => {

@@ -59,14 +59,10 @@ impl<'a> Program<'a> {
         self.overloads[overloads].iter().copied().filter(is_defined).collect()
     }
 
-    /// An attribute of a function or of its prototype. Letter case does not matter.
+    /// An attribute of a function or of its prototype. Letter case does not matter, and the last one wins.
     pub fn attribute(&self, id: FunctionId, name: &str) -> Option<&'a Attribute> {
         let own = |function: &Function<'a>| {
-            function
-                .decl
-                .attributes
-                .iter()
-                .find(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
+            function.decl.attributes.iter().rfind(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
         };
         let function = &self.functions[id];
         own(function).or_else(|| {

@@ -3,7 +3,7 @@
 use dxlens_reflect::signature::{self, MAX_ROWS, Packing};
 use dxlens_reflect::{Entry, SignatureElement};
 use dxlens_spec::{
-    InputPrimitive, Interpretation, PrimitiveTopology, SemanticKind, ShaderKind, SigPoint, SignatureKind, Version,
+    InputPrimitive, InterpolationMode, Interpretation, PrimitiveTopology, SemanticKind, ShaderKind, SigPoint, SignatureKind, Version,
     split_semantic,
 };
 use rustc_hash::FxHashMap;
@@ -48,6 +48,8 @@ struct Builder<'a, 'p> {
     model: Version,
     in_patch_function: bool,
     streams: u32,
+/// How many planes `[clipplanes]` names, until their distances have been added.
+clip_planes: u32,
     /// By signature, stream, name in upper case and index: where it was first used.
     taken: FxHashMap<(SignatureKind, u32, String, u32), Extent>,
     /// For each signature, how many elements come before the first unknown one.
@@ -62,9 +64,8 @@ pub fn build(
     model: Version,
 ) {
     let at = program.functions[function].syntax.declarator.name.at();
-    let mut builder = Builder {
-        program,
-        entry,
+    let clip_planes = program.attribute(function, "clipplanes").map_or(0, |planes| planes.arguments.end - planes.arguments.start);
+let mut builder = Builder { program, entry, clip_planes,
         model,
         in_patch_function: false,
         streams: 0,
@@ -230,16 +231,29 @@ impl Builder<'_, '_> {
         for leaf in leaves {
             let Some(element) = self.element(&leaf, point, stream) else { continue };
             let at = leaf.semantic.map_or(leaf.at, |semantic| semantic.at());
-            if element.kind != SemanticKind::Target {
-                self.add_element(element, point, at);
-                continue;
-            }
-            // Each render target is an element of its own.
-            for &index in &element.indices {
+            match element.kind {
+// Each render target is an element of its own.
+SemanticKind::Target => for &index in &element.indices {
                 self.add_element(SignatureElement { indices: vec![index], rows: 1, ..element.clone() }, point, at);
-            }
+            },
+SemanticKind::Position if point == SigPoint::VSOut => {
+self.add_element(element.clone(), point, at);
+self.add_clip_distances(&element, at);
+}
+_ => self.add_element(element, point, at),
+}
         }
     }
+
+fn add_clip_distances(&mut self, position: &SignatureElement, at: Extent) {
+let planes = std::mem::take(&mut self.clip_planes).min(8);
+for index in 0..planes {
+let (name, kind, interpolation) = ("SV_ClipDistance".to_owned(), SemanticKind::ClipDistance, InterpolationMode::Linear);
+
+let distances = SignatureElement { name, kind, interpolation, columns: 1, indices: vec![index], ..position.clone() };
+self.add_element(distances, SigPoint::VSOut, at);
+}
+}
 
     fn element(&mut self, leaf: &Leaf, point: SigPoint, stream: u32) -> Option<SignatureElement> {
         let Some(numeric) = self.program.types.as_numeric(leaf.ty) else {

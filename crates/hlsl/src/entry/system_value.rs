@@ -43,7 +43,8 @@ pub fn interpolation(
     let has = |keyword| leaf.interpolation.has(keyword);
     let asks_linear = [word::LINEAR, word::NOPERSPECTIVE, word::CENTROID, word::SAMPLE].into_iter().any(has);
     let can_vary = element.component_type.is_float() && point != SigPoint::MSPOut;
-    let is_position = element.kind == SemanticKind::Position;
+    let is_normalized = element.component_type != element.component_type.without_norm();
+let is_position = element.kind == SemanticKind::Position;
     let fault = match () {
         () if asks_linear && has(word::NOINTERPOLATION) => "cannot be both interpolated and `nointerpolation`",
         () if asks_linear && !can_vary && matches!(point, SigPoint::PSIn | SigPoint::MSPOut) => {
@@ -56,7 +57,8 @@ pub fn interpolation(
         program.error(&INTERPOLATION, leaf.at, format!("`{}` {fault}", leaf.path));
     }
     match (has(word::NOPERSPECTIVE) || is_position, has(word::SAMPLE), has(word::CENTROID)) {
-        _ if has(word::NOINTERPOLATION) || !can_vary && !asks_linear => Mode::Constant,
+        // DXC takes `snorm` and `unorm` for something other than floats here.
+_ if has(word::NOINTERPOLATION) || !asks_linear && (!can_vary || is_normalized) => Mode::Constant,
         (false, true, _) => Mode::LinearSample,
         (false, _, true) => Mode::LinearCentroid,
         (false, ..) => Mode::Linear,

@@ -273,7 +273,7 @@ impl<'a> Tracer<'a, '_> {
         }
         syntax.body.map(|body| self.statement(body));
         let changed_receiver =
-            Some(self.slots[this].value.clone()).filter(|value| !value.data.is_same(&receiver.value.data));
+            self.slots[this].is_written.then(|| self.slots[this].value.clone());
         let output = |(parameter, slot): (&Parameter, &super::Slot)| {
             self.program.modifiers(parameter.ty).is_output().then(|| slot.value.clone())
         };

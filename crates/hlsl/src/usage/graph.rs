@@ -67,6 +67,13 @@ impl Graph {
         if node.0 <= Node::INPUT.0 { node } else { self.push(node, Node::FIXED, true) }
     }
 
+    /// A weak node that is likely to be folded to a constant.
+    pub fn vanishing(&mut self, node: Node) -> Node {
+        let weak = self.push(node, Node::FIXED, true);
+        self.entries[weak.index()].varies = false;
+        weak
+    }
+
     /// For each node, whether `root` depends on it.
     pub fn reach(&self, root: Node, follows_weak: bool) -> Vec<bool> {
         let mut reached = vec![false; self.entries.len()];

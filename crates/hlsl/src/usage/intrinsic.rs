@@ -8,6 +8,7 @@ use crate::builtin::{self, Object, Primitive, Shape, is_listed};
 use crate::declare::{Argument, Numeric, TypeId, Types};
 use crate::symbol::Symbol;
 use crate::syntax::{ExprId, PathId};
+use crate::token::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intrinsic {
@@ -19,7 +20,8 @@ pub enum Intrinsic {
     /// Gives a value like its first argument, of which each component depends on all.
     Mixing,
     Multiply,
-    Select,
+MultiplyAdd,
+Select,
     /// Stores its results in all arguments but the first.
     Splitting,
     /// `GetDimensions`.
@@ -38,18 +40,19 @@ pub enum Intrinsic {
 }
 
 const COMPONENTWISE: &str = "abs acos asin atan atan2 ceil clamp cos cosh ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine \
-    degrees exp exp2 floor fma fmod frac fwidth ldexp lerp log log10 log2 mad max min pow radians rcp reversebits round \
+    degrees exp exp2 floor fma fmod frac fwidth ldexp lerp log log10 log2 max min pow radians rcp reversebits round \
     rsqrt saturate sign sin sinh smoothstep sqrt step tan tanh trunc NonUniformResourceIndex and or";
 
 /// With a constant zero among its arguments, each of these may lose the others.
-const ABSORBING: &str = "and dot lerp mad mul pow cross";
+const ABSORBING: &str = "and dot lerp mul pow cross";
 
 impl Intrinsic {
     fn named(name: &str) -> Intrinsic {
         let starts = |list: &str| list.split(' ').any(|start| name.starts_with(start));
         match name {
             "mul" => Intrinsic::Multiply,
-            "select" => Intrinsic::Select,
+            "mad" => Intrinsic::MultiplyAdd,
+"select" => Intrinsic::Select,
             "dot" | "length" | "distance" | "determinant" | "any" | "all" => Intrinsic::Reduction,
             "normalize" | "cross" | "reflect" | "refract" | "faceforward" => Intrinsic::Mixing,
             "asfloat" | "f16tof32" => Intrinsic::Componentwise(Some(Primitive::Float)),
@@ -123,7 +126,11 @@ impl Tracer<'_, '_> {
         let may_absorb = arguments.iter().any(|argument| argument.value.data.is_zero())
             && is_listed(ABSORBING, self.program.text(name));
         let mut result = match (intrinsic, arguments, &receiver) {
-            (Intrinsic::Select, [test, then, otherwise], None) => {
+            (Intrinsic::MultiplyAdd, [left, right, addend], None) => {
+let product = self.arithmetic(Kind::Star, &left.value, &right.value);
+self.arithmetic(Kind::Plus, &product, &addend.value)
+}
+(Intrinsic::Select, [test, then, otherwise], None) => {
                 self.select(&test.value, &then.value, &otherwise.value)
             }
             (Intrinsic::Componentwise(primitive), [first, rest @ ..], None)

@@ -76,6 +76,7 @@ struct Slot {
     control: u32,
     /// Whether what is stored is seen by others.
     escapes: bool,
+    is_written: bool,
     /// A local's name, and the slot that the name had before.
     name: Symbol,
     hidden: u32,
@@ -285,7 +286,8 @@ impl Tracer<'_, '_> {
         let node = *self.variable_nodes[id].get_or_insert_with(|| self.graph.open(source));
         match first.filter(|_| !is_resource) {
             Some(mut next) => self.with_resources(ty, node, &mut next),
-            None => Data::Node(node),
+            None if self.program.components(ty) == 0 => Data::Undefined,
+None => Data::Node(node),
         }
     }
 }

@@ -76,7 +76,7 @@ impl Tracer<'_, '_> {
 
     pub(super) fn place(&mut self, expr: ExprId, for_storing: bool) -> Place {
         self.deeper(|this| match this.program.tree.exprs[expr].kind {
-            ExprKind::Name(heap @ (word::RESOURCE_HEAP | word::SAMPLER_HEAP)) => {
+            ExprKind::Name(heap @ (word::RESOURCE_HEAP | word::SAMPLER_HEAP)) if this.local(heap).is_none() && this.program.scopes.find(this.frame.scope, heap, true).is_none() => {
                 Place::temporary(Value::of_node(Types::UNKNOWN, this.heaps[usize::from(heap == word::SAMPLER_HEAP)]))
             }
             ExprKind::Name(name) => match this.local(name) {
@@ -128,12 +128,16 @@ impl Tracer<'_, '_> {
         let whole = &place.value.data;
         let data = match step {
             Step::Any(choice) => match whole {
-                Data::Undefined | Data::Constant(_) => whole.clone(),
+                Data::Undefined if self.program.types.object(ty).is_some() => Data::Node(choice),
+Data::Undefined | Data::Constant(_) => whole.clone(),
                 _ if self.program.types.as_numeric(ty).is_some() || self.program.types.is_unknown(ty) => {
                     Data::Node(self.with(choice, whole))
                 }
                 Data::Parts(parts) => {
-                    parts.iter().fold(Data::Undefined, |any, part| self.merge(part, &any, choice, false))
+                    {
+let is_doubtful = !self.graph.varies(choice) && self.program.resource_count(ty) > 0;
+parts.iter().fold(Data::Undefined, |any, part| self.merge(part, &any, choice, is_doubtful))
+}
                 }
                 Data::Node(node) => Data::Node(self.graph.join(*node, choice)),
             },
@@ -260,7 +264,7 @@ impl Tracer<'_, '_> {
             let node = self.graph.weak(node);
             self.effect(node);
         }
-        self.slots[slot].value.data = data;
+        (self.slots[slot].value.data, self.slots[slot].is_written) = (data, true);
     }
 
     fn update(&mut self, data: &mut Data, steps: &[Step], new: &Data, is_certain: bool) {

@@ -41,12 +41,13 @@ impl Data {
         self.constant().is_some_and(|number| !number.is_true())
     }
 
-    pub fn is_same(&self, other: &Data) -> bool {
+    /// Equal nodes show only that two values depend on the same things.
+    fn is_alike(&self, other: &Data) -> bool {
         match (self, other) {
             (Data::Undefined, Data::Undefined) => true,
             (Data::Constant(a), Data::Constant(b)) => a == b,
             (Data::Node(a), Data::Node(b)) => a == b,
-            (Data::Parts(a), Data::Parts(b)) => Rc::ptr_eq(a, b),
+            
             _ => false,
         }
     }
@@ -54,7 +55,7 @@ impl Data {
     /// Parts that are all the same need not be told apart.
     pub fn of_parts(parts: Vec<Data>) -> Data {
         match &parts[..] {
-            [first, rest @ ..] if !matches!(first, Data::Parts(_)) && rest.iter().all(|part| part.is_same(first)) => {
+            [first, ..] if parts.iter().all(|part| part.is_alike(first)) => {
                 first.clone()
             }
             _ => Data::Parts(Rc::new(parts)),
@@ -114,7 +115,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
     /// A value that is `new` or `old`, as `choice` decides.
     pub(super) fn merge(&mut self, new: &Data, old: &Data, choice: Node, is_doubtful: bool) -> Data {
         self.zip(new, old, &|this, new, old| match (new, old) {
-            _ if new.is_same(old) => old.clone(),
+            (Data::Constant(a), Data::Constant(b)) if a == b => old.clone(),
             (Data::Undefined | Data::Constant(_), Data::Undefined) => new.clone(),
             (Data::Undefined, _) => old.clone(),
             _ => {
@@ -149,7 +150,8 @@ impl<'a, 'p> Tracer<'a, 'p> {
     /// A cbuffer member in which each resource is told apart; `next` counts through the catalog.
     pub(super) fn with_resources(&mut self, ty: TypeId, member: Node, next: &mut usize) -> Data {
         let count = match self.program.types[ty] {
-            _ if self.program.resource_count(ty) == 0 => return Data::Node(member),
+            _ if self.program.components(ty) == 0 => return Data::Undefined,
+_ if self.program.resource_count(ty) == 0 => return Data::Node(member),
             Ty::Array(_, Length::Known(count)) => count as usize,
             Ty::Array(..) => 1,
             Ty::Record(record) => self.program.records[record].fields.len(),
@@ -272,7 +274,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
             return Data::ZERO;
         }
         // An optimiser may give an undefined operand whatever value suits it.
-        let may_vanish = vanishes || matches!(a, Data::Undefined) || matches!(b, Data::Undefined);
-        Data::Node(if may_vanish { self.graph.weak(node) } else { node })
+        let is_wild = |data: &Data| matches!(data, Data::Undefined) || data.constant().is_some_and(|number| number.real().is_nan());
+        Data::Node(if vanishes || is_wild(a) || is_wild(b) { self.graph.vanishing(node) } else { node })
     }
 }
