@@ -98,7 +98,8 @@ impl Writer<'_> {
             push_line!(out, "    pub {}: {ty},{comment}", field.name);
         }
         let has_bits = fields.iter().any(|field| !field.bits.is_empty());
-        push_line!(out, "}}\n\n{}impl {name} {{", if has_bits { "#[allow(non_snake_case)]\n" } else { "" });
+        let lints = if has_bits { ", non_snake_case, clippy::identity_op, clippy::unnecessary_cast" } else { "" };
+        push_line!(out, "}}\n\n#[allow(dead_code{lints})]\nimpl {name} {{");
         push_line!(out, "    pub const ZERO: Self = Self {{");
         fields.iter().zip(&spelled).for_each(|(field, (_, zero))| push_line!(out, "        {}: {zero},", field.name));
         push_line!(out, "    }};");

@@ -40,7 +40,8 @@ impl<'a> Token<'a> {
         let number = self.text.strip_suffix(['f', 'F']).unwrap_or(self.text);
         // Rounded twice, through a double, as DXC does it.
         let value: f64 = number.parse().ok()?;
-        (value.abs() <= f32::MAX.into()).then_some(value as f32)
+        let is_zero = !number.split(['e', 'E']).next()?.contains(|c| matches!(c, '1'..='9'));
+        (value.abs() <= f32::MAX.into() && (value.is_normal() || is_zero)).then_some(value as f32)
     }
 
     /// `t3`. The letter is lower case, and DXC passes over letters after the digits.
