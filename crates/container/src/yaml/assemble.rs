@@ -6,6 +6,7 @@ use dxlens_base::{Diagnostics, Links};
 use super::document::{self, Item};
 use super::input::Input;
 use super::overlay::{Overlay, link};
+use super::source::Source;
 use super::{CONTENTS, KEY, body_key};
 use crate::container::{HEADER_SIZE, PART_HEADER_SIZE, VERSION};
 use crate::parts::Form;
@@ -20,7 +21,8 @@ pub fn build(text: &str, links: &mut Links, diagnostics: &mut Diagnostics) -> Ve
         diagnostics.push(limits::too_large(dxlens_base::Place::Whole));
         return Vec::new();
     }
-    let (root, fault) = document::parse(text);
+    let source = Source::new(text);
+    let (root, fault) = document::parse(&source);
     let mut input = Input { is_partial: fault.is_some(), diagnostics };
     input.diagnostics.extend(fault);
     let (header, list) = (root.get("Header"), input.require(&root, "Parts"));

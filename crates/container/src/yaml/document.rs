@@ -8,6 +8,7 @@ use dxlens_base::{Diagnostic, Span};
 use saphyr_parser::{Event, ParseOptions, Parser};
 
 use super::input::parse_number;
+use super::source::Source;
 use super::{SYNTAX, VALUE};
 
 /// A struct in `RDEF` takes three levels.
@@ -69,6 +70,7 @@ impl<'a> Item<'a> {
 }
 
 struct Loader<'a> {
+    source: &'a Source,
     /// The collections that are open, outermost first.
     open: Vec<Item<'a>>,
     /// A key whose value is still to come.
@@ -128,7 +130,7 @@ impl<'a> Loader<'a> {
                 return refuse("a key must be a plain word");
             }
             Event::SequenceStart(..) if self.key.as_ref().is_some_and(|key| key.0 == "DXIL") => {
-                Content::Bytes(Vec::new())
+                Content::Bytes(self.source.list_at(span.start).to_vec())
             }
             Event::SequenceStart(..) => Content::Sequence(Vec::new()),
             Event::MappingStart(..) => Content::Mapping(Vec::new()),
@@ -152,28 +154,17 @@ impl<'a> Loader<'a> {
 }
 
 /// Returns what comes before the first fault, and that fault.
-pub fn parse(text: &str) -> (Item<'_>, Option<Diagnostic>) {
-    // The parser counts characters. These are the wide ones: each one's number, and the extra bytes up to its end.
-    let mut wide: Vec<(usize, usize)> = Vec::new();
-    if !text.is_ascii() {
-        let characters = text.char_indices().enumerate().filter(|(_, (_, c))| !c.is_ascii());
-        wide.extend(characters.map(|(number, (offset, c))| (number, offset + c.len_utf8() - number - 1)));
-    }
-    let offset = |number: usize| {
-        let extra = wide[..wide.partition_point(|entry| entry.0 < number)].last().map_or(0, |entry| entry.1);
-        (number + extra).min(text.len())
-    };
-    let mut loader = Loader { open: Vec::new(), key: None, root: None };
+pub fn parse(source: &Source) -> (Item<'_>, Option<Diagnostic>) {
+    let mut loader = Loader { source, open: Vec::new(), key: None, root: None };
     // The loader has its own limit, which it names.
     let options = ParseOptions::default().max_block_depth(usize::MAX);
-    let fault = Parser::new_from_str_with_options(text, options).find_map(|next| match next {
-        Ok((event, span)) => loader
-            .take(event, Span::new(offset(span.start.index()), offset(span.end.index())))
-            .err()
-            .map(|fault| *fault),
+    let fault = Parser::new_from_str_with_options(&source.text, options).find_map(|next| match next {
+        Ok((event, span)) => {
+            loader.take(event, source.span(span.start.index(), span.end.index())).err().map(|fault| *fault)
+        }
         Err(error) => {
-            let at = offset(error.marker().index());
-            Some(Diagnostic::error(&SYNTAX, Span::new(at, text.ceil_char_boundary(at + 1)), error.info()))
+            let at = error.marker().index();
+            Some(Diagnostic::error(&SYNTAX, source.span(at, at + 1), error.info()))
         }
     });
     while loader.close().is_some() {}

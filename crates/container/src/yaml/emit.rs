@@ -31,6 +31,10 @@ impl Emitter {
         }
     }
 
+    fn column(&self) -> usize {
+        self.sink.offset() - self.line_start
+    }
+
     fn line(&mut self, indent: usize) {
         self.sink.push('\n');
         self.line_start = self.sink.offset();
@@ -70,51 +74,65 @@ impl Emitter {
         }
     }
 
-    /// Prints a list in brackets. With `bytes_at`, item 0 is the byte at that offset, and lines are linked.
-    pub fn flow(&mut self, count: usize, bytes_at: Option<usize>, item: &mut dyn FnMut(&mut String, usize)) {
+    /// Prints a list in brackets.
+    pub fn flow(&mut self, count: usize, item: &mut dyn FnMut(&mut String, usize)) {
         self.value().push_str("[ ");
-        let indent = self.sink.offset() - self.line_start;
-        let mut line = (self.sink.offset(), 0);
-        let link_line = |emitter: &mut Emitter, (start, first): (usize, usize), end: usize| {
-            if let Some(at) = bytes_at {
-                emitter.link(start, BitRange::bytes(at + first, end - first));
-            }
-        };
+        let indent = self.column();
         for index in 0..count {
             if index > 0 {
                 self.sink.push_str(", ");
             }
-            if self.sink.offset() - self.line_start > WRAP_COLUMN {
-                link_line(self, line, index);
+            if self.column() > WRAP_COLUMN {
                 self.line(indent);
-                line = (self.sink.offset(), index);
             }
             item(self.sink.text(), index);
-        }
-        if line.1 > 0 {
-            link_line(self, line, count);
         }
         self.sink.push_str(" ]");
     }
 
+    /// What `flow` would print for the bytes that lie at `at`, a line at a time, as there may be millions.
     pub fn byte_list(&mut self, bytes: &[u8], at: usize) {
         self.sink.text().reserve(bytes.len() * 9);
-        self.flow(bytes.len(), Some(at), &mut |text, index| {
-            let [high, low] = [bytes[index] >> 4, bytes[index] & 15]
-                .map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)] & 0x7F));
-            text.push_str("0x");
-            if high != '0' {
-                text.push(high);
+        self.value().push_str("[ ");
+        let (indent, mut done) = (self.column(), 0);
+        while done < bytes.len() {
+            if done > 0 {
+                self.line(indent);
             }
-            text.push(low);
-        });
+            let (mut line, mut len, first, start) = ([0; WRAP_COLUMN + 8], 0, done, self.sink.offset());
+            while let Some(&byte) = bytes.get(done).filter(|_| len == 0 || indent + len <= WRAP_COLUMN) {
+                let [high, low] = [byte >> 4, byte & 15].map(|digit| b"0123456789ABCDEF"[usize::from(digit)]);
+                line[len..len + 3].copy_from_slice(&[b'0', b'x', high]);
+                len += usize::from(byte > 15);
+                line[len + 2..len + 5].copy_from_slice(&[low, b',', b' ']);
+                (len, done) = (len + 5, done + 1);
+            }
+            self.ascii(&line[..if done == bytes.len() { len - 2 } else { len }]);
+            if done - first < bytes.len() {
+                self.link(start, BitRange::bytes(at + first, done - first));
+            }
+        }
+        self.sink.push_str(" ]");
+    }
+
+    fn ascii(&mut self, text: &[u8]) {
+        self.sink.push_str(str::from_utf8(text).unwrap_or_default());
+    }
+
+    /// Prints up to a line of bytes.
+    fn digits(&mut self, bytes: &[u8]) {
+        let mut line = [[0; 2]; BYTES_PER_LINE];
+        for (pair, byte) in line.iter_mut().zip(bytes) {
+            *pair = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+        }
+        self.ascii(line[..bytes.len()].as_flattened());
     }
 
     /// Prints the bytes that lie at `at` as hex digits.
     pub fn hex(&mut self, bytes: &[u8], at: Option<usize>) {
         if bytes.len() <= 16 {
             self.value().push('\'');
-            push_hex(self.sink.text(), bytes);
+            self.digits(bytes);
             return self.sink.push('\'');
         }
         self.value().push('|');
@@ -122,18 +140,10 @@ impl Emitter {
         for (index, line) in bytes.chunks(BYTES_PER_LINE).enumerate() {
             self.line(self.indent + 2);
             let start = self.sink.offset();
-            push_hex(self.sink.text(), line);
+            self.digits(line);
             if let Some(at) = at {
                 self.link(start, BitRange::bytes(at + index * BYTES_PER_LINE, line.len()));
             }
-        }
-    }
-}
-
-fn push_hex(text: &mut String, bytes: &[u8]) {
-    for byte in bytes {
-        for digit in [byte >> 4, byte & 15] {
-            text.push(char::from(b"0123456789abcdef"[usize::from(digit)] & 0x7F));
         }
     }
 }

@@ -11,6 +11,7 @@ mod input;
 mod overlay;
 mod parts;
 mod print;
+mod source;
 
 pub use assemble::build;
 use dxlens_base::{BitRange, LinkedText};

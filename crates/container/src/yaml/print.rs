@@ -185,14 +185,12 @@ impl Printer<'_> {
         let (node, at) = (&tree[id], tree[id].bits.byte_range().start);
         match &node.value {
             Value::Number(number) => self.number(id, *number),
-            Value::Numbers(numbers) => out.flow(numbers.len(), None, &mut |text, index| {
+            Value::Numbers(numbers) => out.flow(numbers.len(), &mut |text, index| {
                 let number = numbers[index];
                 if node.format == Format::Hex { write!(text, "{number:#X}") } else { write!(text, "{number}") }.ok();
             }),
             Value::Text(text) => push_string(out.value().text(), text, false),
-            Value::Texts(texts) => {
-                out.flow(texts.len(), None, &mut |text, index| push_string(text, &texts[index], true))
-            }
+            Value::Texts(texts) => out.flow(texts.len(), &mut |text, index| push_string(text, &texts[index], true)),
             Value::Bytes(bytes) => out.hex(bytes, None),
             Value::Raw if node.format == Format::ByteList => out.byte_list(tree.bytes_of(id), at),
             Value::Raw => out.hex(tree.bytes_of(id), Some(at)),

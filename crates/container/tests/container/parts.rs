@@ -193,3 +193,18 @@ fn an_fxc_container_shows_its_layouts() {
     );
     assert_eq!(interface.entries[0].signatures.output[0].kind, SemanticKind::Target);
 }
+
+#[test]
+fn psv_of_a_size_between_versions_is_the_older_one_with_its_tail_kept() {
+    let mut data = Psv { version: 0, ..hull_psv() }.write();
+    data.splice(28..28, [9; 4]);
+    let bytes = container(vec![
+        (FourCc::PSV0, patched(&data, 0, 28)),
+        (FourCc::DXIL, Program::new(3, (6, 0), (1, 0), &[]).write()),
+    ]);
+    assert_eq!(
+        ["PSV0.Version", "PSV0.Unknown", "PSV0.Resources[0].LowerBound"].map(|path| field(&bytes, path)),
+        ["0", "09090909", "1"]
+    );
+    assert_eq!(build(&print(&bytes, yaml::Dialect::Lossless)), bytes);
+}

@@ -137,6 +137,7 @@ fn faults_are_named_at_their_place() {
     assert_eq!(fault("Minor:           0", "Minor: 0\n    Minor: 1"), ["Yaml.Key Minor: 1"]);
     assert_eq!(fault("0x2, 0x4,", "0x2, 0x400,")[0], "Yaml.Value 0x400");
     assert_eq!(fault("Size:            8", "Size: 4000000000"), ["Input.Limit Header"]);
+    assert_eq!(fault("0xEE ]", "0xEE ]\n      Spare: é"), ["Yaml.Key Spare: é"]);
     assert_eq!(faults(&"- ".repeat(5000))[0].0, "Input.Limit");
 }
 

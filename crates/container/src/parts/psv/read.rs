@@ -62,11 +62,12 @@ impl Psv {
         if let (0, Some(stage)) = (psv.version, stage) {
             reader.note(&RuntimeInfo::FIELDS[0], 0, 0, Value::Number(stage.into()));
         }
-        let shape = Shape::union(size, stage.unwrap_or(NO_STAGE));
+        let shape = Shape::union(psv.info_size(), stage.unwrap_or(NO_STAGE));
         psv.info = RuntimeInfo {
             stage: shape.selector,
             ..RuntimeInfo::from_words(reader.record(RuntimeInfo::FIELDS, 4, shape)?)
         };
+        reader.slice("RuntimeInfoSize", 4, size as u64)?;
         reader.pools.strings = find_strings(reader.data, 4 + size);
         let counts = reader.record(COUNTS, 4, shape)?;
         places.info_size = size;
