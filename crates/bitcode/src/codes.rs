@@ -89,28 +89,30 @@ pub const INVOKE_STATES_TYPE: u64 = 1 << 13;
 pub const ALLOCA_INALLOCA: u64 = 1 << 5;
 pub const ALLOCA_STATES_TYPE: u64 = 1 << 6;
 
-/// Which flag each bit of an operation's optional last operand is.
-fn flag_bits(op: Op) -> &'static [Flags] {
+/// The flags in an operation's optional last operand. They lie there in the order of their own bits.
+#[inline]
+fn stored_flags(op: Op) -> Flags {
     use BinaryOp::*;
     match op {
-        Op::Binary(Add | Sub | Mul | Shl) => &[Flags::NUW, Flags::NSW],
-        Op::Binary(UDiv | SDiv | LShr | AShr) => &[Flags::EXACT],
+        Op::Binary(Add | Sub | Mul | Shl) => Flags::NUW | Flags::NSW,
+        Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
         Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::Cmp(Predicate::Float(_)) => {
-            &[Flags::REASSOC, Flags::NNAN, Flags::NINF, Flags::NSZ, Flags::ARCP]
+            Flags::FAST.without(Flags::CONTRACT | Flags::AFN)
         }
-        _ => &[],
+        _ => Flags::NONE,
     }
 }
 
 #[inline]
 pub fn encode_flags(op: Op, flags: Flags) -> u64 {
-    let flags = flags.in_dxc();
-    (0..).zip(flag_bits(op)).map(|(bit, &flag)| u64::from(flags.contains(flag)) << bit).sum()
+    let stored = stored_flags(op);
+    u64::from((flags.in_dxc() & stored).0) >> stored.0.trailing_zeros()
 }
 
 #[inline]
 pub fn decode_flags(op: Op, bits: u64) -> Flags {
-    (0..).zip(flag_bits(op)).fold(Flags::NONE, |all, (bit, flag)| all | flag.when(bits >> bit & 1 == 1)).in_dxc()
+    let stored = stored_flags(op);
+    (Flags((bits << stored.0.trailing_zeros()) as u32) & stored).in_dxc()
 }
 
 /// A magnitude with the sign in the low bit.

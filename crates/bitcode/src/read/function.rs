@@ -5,7 +5,7 @@ use crate::codes::{function, use_list};
 
 /// The fewest bits that an instruction takes, as DXC writes them, and about how many on average.
 const LEAST_INSTRUCTION_BITS: u64 = 2;
-const USUAL_INSTRUCTION_BITS: u64 = 56;
+const USUAL_INSTRUCTION_BITS: u64 = 48;
 
 /// Functions share types, so a few records could ask for any number of parameters.
 const MAX_PARAMETERS: usize = 1 << 22;
@@ -55,6 +55,8 @@ impl Reader<'_> {
         let expected = (self.stream.bits_left() / USUAL_INSTRUCTION_BITS).min(1 << 18) as usize;
         state.body.reserve(expected);
         state.listed.clear();
+        state.listed.reserve(expected);
+        self.tables.values.reserve(expected);
         (state.is_open, state.block, state.block_start, state.last_location) = (true, 0, 0, None);
         self.tables.values.extend((0..state.body.arguments.len() as u32).map(Value::Arg));
         let outcome = self.entries(&mut Self::function_record, Self::function_block).and_then(|()| {

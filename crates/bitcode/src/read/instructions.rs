@@ -29,7 +29,12 @@ impl Reader<'_> {
                 (Op::Cast(known(CastOp::from_code(record.next()?), "the kind of cast")?), Flags::NONE, Some(ty))
             }
             PHI => (Op::Phi, Flags::NONE, Some(self.phi(record)?)),
-            EXTRACTVAL | INSERTVAL | VSELECT | EXTRACTELT | INSERTELT | SHUFFLEVEC => {
+            EXTRACTVAL => {
+                self.typed_operand(record)?;
+                self.indices(record);
+                (Op::ExtractValue, Flags::NONE, None)
+            }
+            INSERTVAL | VSELECT | EXTRACTELT | INSERTELT | SHUFFLEVEC => {
                 (self.element_operation(code, record)?, Flags::NONE, None)
             }
             RET | BR | SWITCH | INDIRECTBR | RESUME | UNREACHABLE => {
@@ -55,7 +60,7 @@ impl Reader<'_> {
     }
 
     /// An operand that is followed by its type if it is yet to be defined. Returns the type.
-    #[inline]
+    #[inline(always)]
     fn typed_operand(&mut self, record: &mut Record) -> Read<TypeId> {
         let number = self.back(record.next()?);
         let ty = if (number as usize) < self.tables.values.len() { TypeId::VOID } else { self.ty(record)? };
@@ -64,11 +69,17 @@ impl Reader<'_> {
         Ok(self.type_of(value))
     }
 
+    #[inline]
     fn remaining_operands(&mut self, record: &mut Record) -> Read<()> {
         while !record.is_empty() {
             self.typed_operand(record)?;
         }
         Ok(())
+    }
+
+    #[inline]
+    fn indices(&mut self, record: &Record) {
+        record.0.iter().for_each(|&index| self.push(Value::Index(index.min(u32::MAX.into()) as u32)));
     }
 
     fn target(&mut self, record: &mut Record) -> Read<()> {
@@ -84,7 +95,7 @@ impl Reader<'_> {
         let pointer = self.typed_operand(record)?;
         let function_type = known(self.module[pointer].pointee(), "the callee")?;
         let count = known(self.module[function_type].as_function(), "the callee")?.parameters.len();
-        for index in 0..count {
+        for index in self.defined_arguments(record, function_type)..count {
             match self.module[function_type].as_function().map_or(TypeId::VOID, |ty| ty.parameters[index]) {
                 TypeId::LABEL => self.target(record)?,
                 TypeId::METADATA => {
@@ -110,6 +121,23 @@ impl Reader<'_> {
         Ok((Op::Call(Call { function_type, attributes, convention: (options >> 1) as u16 & 0x3FF }), flags, None))
     }
 
+    /// Takes arguments while they are plain values that are already defined, as nearly all are. Returns how many.
+    #[inline]
+    fn defined_arguments(&mut self, record: &mut Record, function_type: TypeId) -> usize {
+        let Tables { values, function, .. } = &mut self.tables;
+        let parameters = self.module[function_type].as_function().map_or(&[][..], |ty| &ty.parameters);
+        let mut count = 0;
+        for (&distance, &ty) in record.0.iter().zip(parameters) {
+            match values.get((values.len() as u32).wrapping_sub(distance as u32) as usize) {
+                Some(&value) if ty != TypeId::METADATA && ty != TypeId::LABEL => function.operands.push(value),
+                _ => break,
+            }
+            count += 1;
+        }
+        record.0 = &record.0[count..];
+        count
+    }
+
     fn phi(&mut self, record: &mut Record) -> Read<TypeId> {
         let ty = self.ty(record)?;
         while !record.is_empty() {
@@ -127,9 +155,7 @@ impl Reader<'_> {
             INSERTELT => self.operand(record, self.module.scalar_type(first))?,
             _ => {}
         }
-        if code != EXTRACTVAL {
-            self.typed_operand(record)?;
-        }
+        self.typed_operand(record)?;
         Ok(match code {
             VSELECT => {
                 self.tables.function.operands.rotate_right(1);
@@ -139,8 +165,8 @@ impl Reader<'_> {
             EXTRACTELT => Op::ExtractElement,
             INSERTELT => Op::InsertElement,
             _ => {
-                record.0.iter().for_each(|&index| self.push(Value::Index(index.min(u32::MAX.into()) as u32)));
-                if code == EXTRACTVAL { Op::ExtractValue } else { Op::InsertValue }
+                self.indices(record);
+                Op::InsertValue
             }
         })
     }
@@ -253,7 +279,7 @@ impl Reader<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn binary_op(module: &Module, code: u64, ty: TypeId) -> Read<Op> {
     let first = if module[module.scalar_type(ty)].is_float() { BinaryOp::FAdd as u64 } else { 0 };
     known(BinaryOp::from_code(first + code.min(15)).map(Op::Binary), "the operation")

@@ -189,7 +189,7 @@ impl Reader<'_> {
         record: &mut dyn FnMut(&mut Self, u32, Record) -> Read<()>,
         block: fn(&mut Self, u32) -> Read<()>,
     ) -> Read<()> {
-        let mut operands = self.tables.buffers.pop().unwrap_or_default();
+        let mut operands = self.tables.buffers.pop().unwrap_or_else(|| Vec::with_capacity(128));
         loop {
             match self.next(&mut operands)? {
                 Entry::Record(code) => {

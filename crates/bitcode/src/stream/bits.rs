@@ -1,5 +1,13 @@
 //! Numbers of any width, packed from the low bit of each byte up.
 
+/// How many bits one load gives, wherever in a byte they start.
+const WINDOW: u32 = 57;
+
+#[cold]
+fn last_word(bytes: &[u8], start: usize) -> u64 {
+    bytes.get(start..).unwrap_or_default().iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
 /// Past the end it reads zeros, so that callers need check only once for each record.
 #[derive(Clone, Copy)]
 pub struct BitReader<'a> {
@@ -17,15 +25,48 @@ impl<'a> BitReader<'a> {
         self.bytes.len() as u64 * 8
     }
 
-    /// At least the next 57 bits.
-    #[inline]
+    /// At least the next [`WINDOW`] bits.
+    #[inline(always)]
     fn peek(&self) -> u64 {
-        let rest = self.bytes.get((self.position / 8) as usize..).unwrap_or_default();
-        let word = match rest.first_chunk() {
+        let start = (self.position / 8) as usize;
+        let word = match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
             Some(&word) => u64::from_le_bytes(word),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => last_word(self.bytes, start),
         };
         word >> (self.position % 8)
+    }
+
+    /// Fills `numbers` with fields of `width` bits, taking several from each load.
+    #[inline]
+    pub fn fixed_run(&mut self, width: u32, numbers: &mut [u64]) {
+        for group in numbers.chunks_mut((WINDOW / width) as usize) {
+            let mut window = self.peek();
+            self.position += group.len() as u64 * u64::from(width);
+            for number in group {
+                (*number, window) = (window & ((1 << width) - 1), window >> width);
+            }
+        }
+    }
+
+    /// [`BitReader::vbr`] of width 6, which most operands have. Up to three chunks cost no branch on their count.
+    #[inline(always)]
+    pub fn vbr6(&mut self) -> u64 {
+        let window = self.peek();
+        let ends = !window & 0x2_0820;
+        if ends == 0 {
+            let value;
+            (value, self.position) = self.long_vbr6();
+            return value;
+        }
+        let chunks = window & (ends ^ (ends - 1));
+        self.position += u64::from(ends.trailing_zeros() + 1);
+        chunks & 0x1F | chunks >> 1 & 0x3E0 | chunks >> 2 & 0x7C00
+    }
+
+    /// Takes a copy, so that the caller's reader can stay in registers.
+    #[inline(never)]
+    fn long_vbr6(mut self) -> (u64, u64) {
+        (self.vbr(6), self.position)
     }
 
     /// `width` is at most 32.

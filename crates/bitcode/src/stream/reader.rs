@@ -66,7 +66,7 @@ impl<'a> StreamReader<'a> {
             start: 0,
             scope,
             outer: Vec::new(),
-            encodings: Vec::new(),
+            encodings: Vec::with_capacity(128),
             last_definition: 0,
             own: Vec::new(),
             shared: Default::default(),
@@ -117,13 +117,15 @@ impl<'a> StreamReader<'a> {
     #[inline]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Fault> {
         self.start = self.bits.position;
-        operands.clear();
         let entry = match self.bits.fixed(self.scope.width) {
             UNABBREVIATED => {
                 // A local copy stays in registers.
                 let mut bits = self.bits;
-                let (code, len) = (bits.vbr(6), bits.vbr(6));
-                operands.extend((0..self.checked_len(len)?).map(|_| bits.vbr(6)));
+                let (code, len) = (bits.vbr6(), bits.vbr6());
+                operands.resize(self.checked_len(len)?, 0);
+                for operand in operands.iter_mut() {
+                    *operand = bits.vbr6();
+                }
                 self.bits = bits;
                 self.record(code, operands)
             }
@@ -154,19 +156,24 @@ impl<'a> StreamReader<'a> {
             Some(own) => self.own[self.scope.first_own..].get(own),
         };
         let &(start, end) = definition.ok_or("a record uses an abbreviation that is not defined")?;
+        operands.clear();
         let mut bits = self.bits;
         let code = scalar(&mut bits, self.encodings[start]);
         for &encoding in &self.encodings[start + 1..end] {
             match encoding {
                 Encoding::Array => {
                     let (len, element) = (self.checked_len(bits.vbr(6))?, self.encodings[end - 1]);
-                    operands.extend((0..len).map(|_| scalar(&mut bits, element)));
+                    let first = operands.len();
+                    operands.resize(first + len, 0);
+                    bits.position = array(bits, element, &mut operands[first..]);
                     break;
                 }
                 Encoding::Blob => {
                     let len = self.checked_len(bits.vbr(6).saturating_mul(8))? / 8;
                     bits.align();
-                    operands.extend((0..len).map(|_| bits.fixed(8)));
+                    let first = operands.len();
+                    operands.resize(first + len, 0);
+                    bits.position = array(bits, Encoding::Fixed(8), &mut operands[first..]);
                     bits.align();
                 }
                 _ => operands.push(scalar(&mut bits, encoding)),
@@ -258,11 +265,25 @@ impl<'a> StreamReader<'a> {
     }
 }
 
-#[inline]
+/// Returns the position after the array.
+fn array(mut bits: BitReader, element: Encoding, operands: &mut [u64]) -> u64 {
+    match element {
+        Encoding::Fixed(width) => bits.fixed_run(width, operands),
+        Encoding::Char6 => {
+            bits.fixed_run(6, operands);
+            operands.iter_mut().for_each(|operand| *operand = CHAR6[*operand as usize % 64].into());
+        }
+        _ => operands.fill_with(|| scalar(&mut bits, element)),
+    }
+    bits.position
+}
+
+#[inline(always)]
 fn scalar(bits: &mut BitReader, encoding: Encoding) -> u64 {
     match encoding {
         Encoding::Literal(value) => value,
         Encoding::Fixed(width) => bits.fixed(width),
+        Encoding::Vbr(6) => bits.vbr6(),
         Encoding::Vbr(width) => bits.vbr(width),
         _ => CHAR6[bits.fixed(6) as usize].into(),
     }

@@ -53,17 +53,52 @@ impl Module {
 
     /// Checks an operation's operands and returns the type of its result. `stated` is the type that a cast, phi, load,
     /// `va_arg` or `landingpad` names.
-    #[inline]
+    #[inline(always)]
     pub fn checked_result(&mut self, body: &Body, op: Op, stated: Option<TypeId>, values: &[Value]) -> Checked<TypeId> {
-        self.check_operands(body, op, stated.unwrap_or_default(), values)?;
+        self.common_result(body, op, values).map_or_else(|| self.any_result(body, op, stated, values), Ok)
+    }
+
+    fn any_result(&mut self, body: &Body, op: Op, stated: Option<TypeId>, values: &[Value]) -> Checked<TypeId> {
+        self.check_any_operands(body, op, stated.unwrap_or_default(), values)?;
         stated
             .or_else(|| self.result_type(body, op, values))
             .ok_or_else(|| format!("'{}' has no result type", op.keyword()))
     }
 
+    /// A short cut for the three shapes that make up most of a shader. `None` leaves the verdict to the full rules.
+    #[inline(always)]
+    fn common_result(&self, body: &Body, op: Op, values: &[Value]) -> Option<TypeId> {
+        match (op, values) {
+            (Op::Binary(op), &[left, right]) => {
+                let ty = self.type_of(body, left);
+                (ty == if op.is_float() { TypeId::FLOAT } else { TypeId::I32 } && ty == self.type_of(body, right))
+                    .then_some(ty)
+            }
+            (Op::ExtractValue, &[aggregate, Value::Index(index)]) => {
+                self.fields(self.type_of(body, aggregate)).get(index as usize).copied()
+            }
+            (Op::Call(call), &[Value::Function(callee), ref arguments @ ..]) => {
+                let ty = self[call.function_type].as_function()?;
+                let fits = self[callee].symbol.value_type == call.function_type
+                    && arguments.len() == ty.parameters.len()
+                    && arguments.iter().zip(&ty.parameters).all(|(&argument, &ty)| self.type_of(body, argument) == ty);
+                fits.then_some(ty.result)
+            }
+            _ => None,
+        }
+    }
+
     /// Checks the number and the types of an operation's operands.
-    #[inline]
+    #[inline(always)]
     pub fn check_operands(&self, body: &Body, op: Op, result: TypeId, values: &[Value]) -> Checked<()> {
+        if self.common_result(body, op, values) == Some(result) {
+            Ok(())
+        } else {
+            self.check_any_operands(body, op, result, values)
+        }
+    }
+
+    fn check_any_operands(&self, body: &Body, op: Op, result: TypeId, values: &[Value]) -> Checked<()> {
         let count = values.len();
         let fits = match op {
             Op::Ret => count <= 1,

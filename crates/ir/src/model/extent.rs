@@ -45,22 +45,22 @@ impl Module {
         const OPEN: u32 = u32::MAX;
         let mut heights: IdMap<TypeId, Option<u32>> = IdMap::filled(self.types.len(), None);
         let mut refusals = Vec::new();
-        let held = |module: &Module, ty: TypeId| match &module[ty] {
-            Type::Ptr { .. } | Type::Function(_) | Type::Vector { .. } => Vec::new(),
-            other => other.children().collect(),
-        };
-        let mut pending: Vec<(TypeId, bool)> = self.types.ids().rev().map(|ty| (ty, false)).collect();
+        fn held(module: &Module, ty: TypeId) -> impl Iterator<Item = TypeId> {
+            module[ty].children().take_while(move |_| module[ty].is_aggregate() || module[ty].as_target().is_some())
+        }
+        let mut pending: Vec<(TypeId, bool)> =
+            self.types.ids().rev().filter(|&ty| self.struct_name(ty).is_some()).map(|ty| (ty, false)).collect();
         while let Some((ty, children_done)) = pending.pop() {
             if !children_done {
                 // Only a named struct can close a cycle, so any other type that is open is entered again.
                 if heights[ty].is_none() || (heights[ty] == Some(OPEN) && self.struct_name(ty).is_none()) {
                     heights[ty] = Some(OPEN);
                     pending.push((ty, true));
-                    pending.extend(held(self, ty).into_iter().map(|child| (child, false)));
+                    pending.extend(held(self, ty).map(|child| (child, false)));
                 }
                 continue;
             }
-            let below = held(self, ty).into_iter().map(|child| heights[child].unwrap_or(0).saturating_add(1)).max();
+            let below = held(self, ty).map(|child| heights[child].unwrap_or(0).saturating_add(1)).max();
             let mut height = below.unwrap_or(0);
             if let Type::Struct(named @ StructType { name: Some(_), .. }) = &mut self.types[ty]
                 && height > limits::MAX_NESTING

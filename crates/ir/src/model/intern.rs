@@ -58,7 +58,7 @@ impl HashIndex {
 
     pub fn insert(&mut self, hash: u32, index: usize) {
         if self.len * 2 >= self.slots.len() {
-            let larger = vec![(0, 0); (self.slots.len() * 2).max(128)];
+            let larger = vec![(0, 0); (self.slots.len() * 2).max(256)];
             let old = std::mem::replace(&mut self.slots, larger);
             old.into_iter().filter(|slot| slot.1 != 0).for_each(|slot| self.place(slot));
         }
@@ -87,6 +87,11 @@ pub(crate) struct Strings {
 }
 
 impl Strings {
+    pub fn reserve(&mut self, count: usize) {
+        self.runs.reserve(count);
+        self.text.reserve(count * 16);
+    }
+
     pub fn find(&self, bytes: &[u8]) -> Option<StrId> {
         self.find_hashed(bytes, hash_of(bytes))
     }

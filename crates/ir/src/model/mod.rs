@@ -78,7 +78,11 @@ impl Run {
     #[inline]
     fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Run {
         let run = Run { start: pool.len() as u32, len: items.len() as u32 };
-        pool.extend_from_slice(items);
+        match *items {
+            // Most runs are this short, and a copy of known length needs no call.
+            [first, second] => pool.extend([first, second]),
+            _ => pool.extend_from_slice(items),
+        }
         run
     }
 

@@ -69,7 +69,7 @@ impl Module {
             strings: Strings::default(),
             types: Arena::default(),
             type_index: HashIndex::default(),
-            type_extents: IdMap::default(),
+            type_extents: IdMap::filled(64, Extent::default()),
             structs_by_name: IdMap::default(),
             constants: Arena::default(),
             constant_index: HashIndex::default(),
@@ -86,6 +86,12 @@ impl Module {
             named_metadata: Vec::new(),
             named_metadata_by_name: IdMap::default(),
         };
+        // Room for a small shader saves most of the growing that it would cause.
+        module.strings.reserve(96);
+        module.types.reserve(64);
+        module.constants.reserve(96);
+        module.nodes.reserve(48);
+        module.node_operands.reserve(192);
         module.intern("");
         module.intern_attributes(Attributes::default());
         for ty in PREDEFINED_TYPES {
@@ -173,13 +179,19 @@ impl Module {
     }
 
     /// The type of a value that is used in `body`.
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, body: &Body, value: Value) -> TypeId {
         match value {
             Value::Inst(id) => body[id].ty,
-            Value::Arg(index) => body.arguments[index as usize].ty,
-            _ => self.constant_type(value),
+            Value::Const(id) => self[id].ty,
+            _ => self.uncommon_type(body, value),
         }
+    }
+
+    /// Kept apart so that `type_of` is two comparisons, not a jump that is hard to predict.
+    #[inline(never)]
+    fn uncommon_type(&self, body: &Body, value: Value) -> TypeId {
+        if let Value::Arg(index) = value { body.arguments[index as usize].ty } else { self.constant_type(value) }
     }
 
     /// The type of a value that needs no body; void for an instruction or an argument.

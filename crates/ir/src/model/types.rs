@@ -127,6 +127,7 @@ impl Type {
         matches!(self, Type::Int(_))
     }
 
+    #[inline]
     pub fn is_float(&self) -> bool {
         matches!(self, Type::Half | Type::Float | Type::Double)
             || matches!(self, Type::Foreign(foreign) if *foreign != ForeignType::X86Mmx)
@@ -158,6 +159,7 @@ impl Type {
         })
     }
 
+    #[inline]
     pub fn pointee(&self) -> Option<TypeId> {
         if let Type::Ptr { pointee, .. } = self { *pointee } else { None }
     }
@@ -170,14 +172,17 @@ impl Type {
         if let Type::Vector { len, .. } = self { Some(*len) } else { None }
     }
 
+    #[inline]
     pub fn as_struct(&self) -> Option<&StructType> {
         if let Type::Struct(ty) = self { Some(ty) } else { None }
     }
 
+    #[inline]
     pub fn as_function(&self) -> Option<&FunctionType> {
         if let Type::Function(ty) = self { Some(ty) } else { None }
     }
 
+    #[inline]
     pub fn as_target(&self) -> Option<&TargetType> {
         if let Type::Target(ty) = self { Some(ty) } else { None }
     }
@@ -306,6 +311,7 @@ impl Module {
     }
 
     /// A struct's fields; none for any other type.
+    #[inline]
     pub fn fields(&self, ty: TypeId) -> &[TypeId] {
         self[ty].as_struct().map_or(&[], |ty| &ty.fields)
     }

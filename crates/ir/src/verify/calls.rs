@@ -22,17 +22,19 @@ impl Verifier<'_> {
         if instruction.flags.contains(Flags::MUST_TAIL) {
             self.must_tail_call(code, id, call, following);
         }
-        if let Op::Invoke(_) = instruction.op {
-            let unwind = body
-                .operands(id)
-                .last()
-                .and_then(|target| target.as_block())
-                .map_or(&[][..], |block| &body[block].instructions);
-            let is_pad = unwind.iter().map(|&id| body[id].op).find(|&op| op != Op::Phi) == Some(Op::LandingPad);
-            self.require(is_pad, instruction.span, "an invoke must unwind to a landing pad");
-        }
     }
 
+    pub(super) fn invoke(&mut self, body: &Body, id: InstId) {
+        let unwind = body.operands(id).last().and_then(|target| target.as_block());
+        let mut ops = unwind.iter().flat_map(|&block| &body[block].instructions).map(|&id| body[id].op);
+        self.require(
+            ops.find(|&op| op != Op::Phi) == Some(Op::LandingPad),
+            body[id].span,
+            "an invoke must unwind to a landing pad",
+        );
+    }
+
+    #[cold]
     fn must_tail_call(&mut self, code: &Code, id: InstId, call: Call, following: &[InstId]) {
         let (body, caller) = (code.body, &self.module[code.id]);
         let shape = |ty: TypeId| self.module[ty].children().map(|ty| self.module[ty].address_space().ok_or(ty));
@@ -54,6 +56,7 @@ impl Verifier<'_> {
         self.require(is_last, body[id].span, "a musttail call's result must be returned at once");
     }
 
+    #[inline(never)]
     fn intrinsic(&mut self, body: &Body, id: InstId, callee: FunctionId) {
         let (module, span, arguments) = (self.module, body[id].span, body.call_arguments(id));
         let name = &module.function_name(callee)["llvm.".len()..];

@@ -101,9 +101,8 @@ impl Verifier<'_> {
                 module[unit].span,
                 "!llvm.dbg.cu must list compile units",
             );
-            let retained = ["enums", "retainedTypes"]
-                .map(|field| module.md_operands(module.field(unit, field)).unwrap_or_default());
-            for id in retained.into_iter().flatten().filter_map(|operand| operand.as_node()) {
+            let retained = module.md_operands(module.field(unit, "retainedTypes")).unwrap_or_default();
+            for id in retained.iter().filter_map(|operand| operand.as_node()) {
                 if let Metadata::String(identifier) = module.field(id, "identifier") {
                     self.debug.identified[identifier] = Some(id);
                 }

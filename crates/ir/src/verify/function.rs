@@ -47,45 +47,58 @@ impl Verifier<'_> {
     fn block(&mut self, code: &Code, block: BlockId) {
         let (body, listed) = (code.body, &code.body[block].instructions);
         self.require(body.terminator(block).is_some(), body[block].span, "the block does not end in a terminator");
-        let phis = listed.iter().take_while(|&&id| body[id].op == Op::Phi).count();
-        let mut predecessors: Vec<u64> = Vec::new();
-        if phis > 0 {
-            predecessors.extend(code.cfg.predecessors(block).iter().map(|from| from.index() as u64));
-            predecessors.sort_unstable();
-        }
+        let phis = listed.iter().take_while(|&&id| matches!(body[id].op, Op::Phi)).count();
+        self.phis(code, block, &listed[..phis]);
         for (index, &id) in listed.iter().enumerate() {
-            let Instruction { op, ty, span, .. } = body[id];
-            if let Err(fault) = self.module.check_operands(body, op, ty, body.operands(id)) {
-                self.report(span, fault);
+            let (instruction, operands) = (&body[id], body.operands(id));
+            if let Err(fault) = self.module.check_operands(body, instruction.op, instruction.ty, operands) {
+                self.report(instruction.span, fault);
                 continue;
             }
-            if op == Op::Phi {
-                self.require(index < phis, span, "a phi must come before every other instruction of its block");
-                self.phi(code, id, (index < phis).then_some(&predecessors[..]));
-            } else {
-                self.uses(code, id, block, index as u32);
+            let used = match (instruction.op, operands) {
+                (Op::Phi, _) => &[],
+                (Op::Call(_), [Value::Function(_), arguments @ ..]) => arguments,
+                _ => operands,
+            };
+            self.uses(code, id, used, block, index as u32);
+            match instruction.op {
+                Op::Binary(_) | Op::ExtractValue | Op::Cmp(_) | Op::Cast(_) | Op::Select => {}
+                Op::Call(call) => self.call(code, id, call, &listed[index + 1..]),
+                _ => self.placed_instruction(code, block, index, phis),
             }
-            self.require(!op.is_terminator() || index + 1 == listed.len(), span, "a terminator must end its block");
-            match op {
-                Op::Call(call) | Op::Invoke(call) => self.call(code, id, call, &listed[index + 1..]),
-                Op::LandingPad => self.landing_pad(code, id, block, index == phis),
-                _ => self.other_instruction(code, id),
+            if instruction.location.is_some() || instruction.extra.is_some() || !body.metadata_args.is_empty() {
+                self.instruction_metadata(body, id);
             }
-            self.instruction_metadata(body, id);
         }
     }
 
     #[inline]
-    fn uses(&mut self, code: &Code, user: InstId, block: BlockId, index: u32) {
-        for (position, &operand) in code.body.operands(user).iter().enumerate() {
+    fn uses(&mut self, code: &Code, user: InstId, operands: &[Value], block: BlockId, index: u32) {
+        for &operand in operands {
             match operand {
                 Value::Inst(id) if !code.is_available(id, block, index) => self.undominated(code, id, user),
                 Value::Function(id) if self.intrinsics[id.index()] => {
-                    let is_callee = position == 0 && code.body.callee(user).is_some();
-                    self.require(is_callee, code.body[user].span, "an intrinsic can only be called");
+                    self.require(false, code.body[user].span, "an intrinsic can only be called");
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// The checks of the instruction at `index` in a block that starts with so many `phis`.
+    #[inline(never)]
+    fn placed_instruction(&mut self, code: &Code, block: BlockId, index: usize, phis: usize) {
+        let listed = &code.body[block].instructions;
+        let (id, Instruction { op, span, .. }) = (listed[index], code.body[listed[index]]);
+        self.require(!op.is_terminator() || index + 1 == listed.len(), span, "a terminator must end its block");
+        match op {
+            Op::Phi => self.require(index < phis, span, "a phi must come before every other instruction of its block"),
+            Op::Invoke(call) => {
+                self.call(code, id, call, &[]);
+                self.invoke(code.body, id);
+            }
+            Op::LandingPad => self.landing_pad(code, id, block, index == phis),
+            _ => self.other_instruction(code, id),
         }
     }
 
@@ -99,8 +112,15 @@ impl Verifier<'_> {
         self.diagnostics.push(error.with_note(code.body[definition].span, "the value is computed here"));
     }
 
+    fn phis(&mut self, code: &Code, block: BlockId, phis: &[InstId]) {
+        let from = code.cfg.predecessors(block).iter().take_while(|_| !phis.is_empty());
+        let mut predecessors: smallvec::SmallVec<[u64; 8]> = from.map(|from| from.index() as u64).collect();
+        predecessors.sort_unstable();
+        phis.iter().for_each(|&id| self.phi(code, id, &predecessors));
+    }
+
     /// `predecessors` holds the sorted indices of the blocks that branch here.
-    fn phi(&mut self, code: &Code, id: InstId, predecessors: Option<&[u64]>) {
+    fn phi(&mut self, code: &Code, id: InstId, predecessors: &[u64]) {
         let (span, operands) = (code.body[id].span, code.body.operands(id));
         let mut entries = smallvec::SmallVec::<[u64; 8]>::new();
         for (index, (value, from)) in code.body.incoming(id).enumerate() {
@@ -115,8 +135,7 @@ impl Verifier<'_> {
         let value = |entry: u64| operands[entry as u32 as usize * 2];
         let agrees = entries.windows(2).all(|pair| pair[0] >> 32 != pair[1] >> 32 || value(pair[0]) == value(pair[1]));
         self.require(agrees, span, "the phi has different values for the same block");
-        let matches =
-            predecessors.is_none_or(|blocks| entries.iter().map(|entry| entry >> 32).eq(blocks.iter().copied()));
+        let matches = entries.iter().map(|entry| entry >> 32).eq(predecessors.iter().copied());
         self.require(matches && !entries.is_empty(), span, "the phi must have one value for each branch to its block");
     }
 

@@ -20,7 +20,6 @@ impl Verifier<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn instruction_metadata(&mut self, body: &Body, id: InstId) {
         let instruction = &body[id];
         if let Some(location) = instruction.location {

@@ -244,7 +244,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, name: Name) -> &mut Local {
         match name {
             Name::Number(number) if (number as usize) < self.function.numbered.len() => {

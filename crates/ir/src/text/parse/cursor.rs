@@ -84,13 +84,13 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     fn skip_space(&mut self) {
         loop {
-            match self.peek() {
-                b' ' | b'\t' | b'\n' | b'\r' => self.position += 1,
-                b';' => self.position += self.line_len(),
-                // A blob saved with its terminator ends in one of these.
-                0 if !self.at_end() => self.position += 1,
-                _ => return,
+            // A blob that was saved with its terminator ends in a zero.
+            self.position +=
+                self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0)).count();
+            if self.peek() != b';' {
+                return;
             }
+            self.position += self.line_len();
         }
     }
 

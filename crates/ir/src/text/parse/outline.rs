@@ -64,6 +64,9 @@ pub fn outline(text: &str) -> Outline {
             }
         };
         outline.items.push(Item { end: start, ..current });
+        if kind == ItemKind::Metadata && is_one_node(cursor.rest(), outline.has_typed_pointers) {
+            cursor.skip_line();
+        }
         (current, braces) = (Item { kind, start, end: text.len() }, 0);
     }
     outline.items.push(current);
@@ -77,4 +80,12 @@ fn is_plain_indented_line(text: &[u8], start: usize) -> bool {
     indent > 0
         && text[..start - indent].ends_with(b"\n")
         && memchr::memchr2(b'\n', b'}', rest).is_some_and(|at| rest[at] == b'\n')
+}
+
+/// Whether the line from `=` on surely starts no other item. A `*` that matters has to be found token by token.
+fn is_one_node(rest: &[u8], has_typed_pointers: bool) -> bool {
+    let other = if has_typed_pointers { b'=' } else { b'*' };
+    let rest = &rest[1..];
+    memchr::memchr3(b'\n', b'=', other, rest)
+        .is_some_and(|at| rest[at] == b'\n' && matches!(rest[..at], [.., b'}'] | [b' ', b'!', b'D', .., b')']))
 }
