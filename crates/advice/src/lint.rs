@@ -2,10 +2,10 @@
 
 use dxlens_base::{Diagnostic, Diagnostics};
 use dxlens_reflect::{
-    Buffer, BufferKind, Interface, Member, Resource, RootSignature, Scalar, layout,
-    root::{Coverage, MAX_COST, Payload, RootConstants},
+    Binding, Buffer, BufferKind, Interface, Member, Resource, RootSignature, Scalar, layout,
+    root::{self, MAX_COST, Payload, RootConstants},
 };
-use dxlens_spec::{ResourceClass, ShaderKind};
+use dxlens_spec::ShaderKind;
 use rustc_hash::FxHashMap;
 
 dxlens_base::rules! {
@@ -35,7 +35,7 @@ dxlens_base::rules! {
     "Give packoffset to all members or to none.";
 
     UNASSIGNED_REGISTER = "Lint.UnassignedRegister",
-    "A resource that a library's shaders use has no register.",
+    "A resource in a ray tracing or work graph library has no register.",
     "In a library the compiler assigns none, so no root signature can bind it and the state object is not created.",
     "Add register(...), or compile with -auto-binding-space.";
 
@@ -60,7 +60,9 @@ pub fn lint(interface: &Interface, diagnostics: &mut Diagnostics) {
             mixed_pack_offset(buffer, diagnostics);
         }
     }
-    let needs_registers = !interface.entries.is_empty()
+    // Other libraries are made to be linked, which assigns registers.
+    let goes_in_state_object = |stage: ShaderKind| stage.is_ray_tracing() || stage == ShaderKind::Node;
+    let needs_registers = interface.entries.iter().any(|entry| goes_in_state_object(entry.stage))
         && interface.is_library()
         && !interface.model.is_some_and(|model| model.is_offline_library());
     for resource in &interface.resources {
@@ -124,25 +126,29 @@ fn root_signatures(interface: &Interface, diagnostics: &mut Diagnostics) {
         let message = format!("the root signature takes {} DWORDs; D3D12 allows {MAX_COST}", signature.cost());
         diagnostics.warning(&TOO_LARGE, signature.span, message);
     }
-    if signatures.is_empty() {
-        return;
-    }
-    let stage = interface.stage().unwrap_or(ShaderKind::Library);
-    let coverages: Vec<Coverage> = signatures.iter().map(|signature| Coverage::new(signature, stage)).collect();
-    let is_constant = |buffer: &&Buffer| buffer.kind == BufferKind::Constant;
-    let buffers: FxHashMap<&str, &Buffer> =
-        interface.buffers.iter().filter(is_constant).map(|each| (&*each.name, each)).collect();
-    for resource in
-        interface.resources.iter().filter(|each| each.is_needed() && each.binding.class == ResourceClass::CBuffer)
-    {
-        let mut feeding = signatures.iter().zip(&coverages).filter_map(|(signature, coverage)| {
-            Some(&signature.parameters[coverage.find(resource.binding)?.origin.parameter()?].payload)
-        });
-        // Where several signatures of a library bind the register, any of them may be the one that is meant.
-        if let (Some(Payload::Constants(constants)), None) = (feeding.next(), feeding.next()) {
-            diagnostics.extend(too_few_constants(constants, resource, buffers.get(&*resource.name).copied()));
+    let constants = root_constants(&signatures, interface.stage().unwrap_or(ShaderKind::Library));
+    let cbuffers = interface.buffers.iter().filter(|buffer| buffer.kind == BufferKind::Constant);
+    let cbuffers: FxHashMap<&str, &Buffer> = cbuffers.map(|buffer| (&*buffer.name, buffer)).collect();
+    for resource in interface.resources.iter().filter(|resource| resource.is_needed()) {
+        if let Some(Some(constants)) = constants.get(&resource.binding) {
+            diagnostics.extend(too_few_constants(constants, resource, cbuffers.get(&*resource.name).copied()));
         }
     }
+}
+
+/// The constants at each binding that `stage` sees. Where signatures of a library compete, any may be meant: `None`.
+fn root_constants(signatures: &[&RootSignature], stage: ShaderKind) -> FxHashMap<Binding, Option<RootConstants>> {
+    let mut by_binding = FxHashMap::default();
+    for signature in signatures {
+        for slot in root::slots(signature).iter().filter(|slot| slot.visibility.includes(stage)) {
+            let constants = match slot.origin.parameter().map(|parameter| &signature.parameters[parameter].payload) {
+                Some(Payload::Constants(constants)) => Some(*constants),
+                _ => None,
+            };
+            by_binding.entry(slot.binding()).and_modify(|first| *first = None).or_insert(constants);
+        }
+    }
+    by_binding
 }
 
 fn too_few_constants(constants: &RootConstants, resource: &Resource, buffer: Option<&Buffer>) -> Option<Diagnostic> {
