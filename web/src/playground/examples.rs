@@ -25,19 +25,19 @@ macro_rules! examples {
 }
 
 examples! {
-    "packing.hlsl", "", "",
+    "packing.hlsl", "-T ps_6_6", "",
     "A cbuffer and its root signature", "Where each member lands, and why there are gaps.";
     "arrays.hlsl", "", "clang-ir",
     "Arrays and matrices", "Why float[4] takes 52 bytes, and what row_major changes.";
-    "shared-struct.hlsl", "", "host-structs layout=1",
+    "shared-struct.hlsl", "-T cs_6_6", "host-structs layout=1",
     "One struct, two layouts", "The same struct as a cbuffer, a structured buffer and C.";
-    "quiet-bugs.hlsl", "", "root-signature bindings",
+    "quiet-bugs.hlsl", "-T ps_6_6", "root-signature bindings",
     "Code that compiles and misbehaves", "Ignored initial values and registers, and too few root constants.";
-    "unbound.hlsl", "", "root-signature bindings",
+    "unbound.hlsl", "-T ps_6_6", "root-signature bindings",
     "A root signature that misses", "Which slot feeds which resource, and the one left out.";
-    "semantics.hlsl", "", "signatures",
+    "semantics.hlsl", "-T ps_6_6", "signatures",
     "Semantics and signature packing", "How elements share rows, and where a system value is allowed.";
-    "link.hlsl", "-E vertexMain", "signatures signature=1",
+    "link.hlsl", "-T vs_6_6 -E vertexMain", "signatures signature=1",
     "Stages that do not link", "A vertex shader's outputs against a pixel shader's inputs.";
     "root-signature.ll", "", "",
     "Root signature metadata", "From !dx.rootsignatures to the bytes of RTS0.";

@@ -69,7 +69,7 @@ test("the picker sets the entry point, whose signatures are drawn as grids", asy
   await app.visit();
   await app.paste(example("link.hlsl"));
   await app.page.getByLabel("Entry point").selectOption("pixelMain (ps)");
-  await eventually(async () => assert.equal(await app.page.getByLabel("DXC flags").inputValue(), "-E pixelMain"));
+  await eventually(async () => assert.equal(await app.page.getByLabel("DXC flags").inputValue(), "-T ps_6_6 -E pixelMain"));
   const signatures = await app.show("Signatures");
   await shows(signatures, /pixelMain input PSIn.* x y z w 0 TEXCOORD .* 0\.xy/);
   await signatures.locator(".block", { hasText: "TEXCOORD" }).click();

@@ -1,6 +1,6 @@
 // CodeMirror behind the few calls that src/editor.rs makes. Offsets here are UTF-16.
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
@@ -62,8 +62,9 @@ export class Editor {
     this.edited = this.moved = false;
     const extensions = [this.extensions, EditorState.readOnly.of(!editable)];
     const known = this.parked.get(file);
-    this.view.setState(known?.doc.length ? known : EditorState.create({ doc: text, extensions }));
+    // `keep` is a view of the wasm's memory, which may move as soon as the editor calls the wasm.
     for (const id of this.parked.keys()) if (id === file || !keep.includes(id)) this.parked.delete(id);
+    this.view.setState(known?.doc.length ? known : EditorState.create({ doc: text, extensions }));
   }
 
   text(): string {
@@ -91,7 +92,8 @@ export class Editor {
 
   /** Makes one edit that the user can undo. */
   replace(edits: [from: number, to: number, insert: string][]): void {
-    this.view.dispatch({ changes: edits.map(([from, to, insert]) => ({ from, to, insert })) });
+    const changes = edits.map(([from, to, insert]) => ({ from, to, insert }));
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
 
   /** Reports at once what is waiting for the debounce. */
