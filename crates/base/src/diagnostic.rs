@@ -140,6 +140,14 @@ impl Diagnostics {
         self.errors = errors;
     }
 
+    /// Adds a note with no place of its own to each diagnostic for which `note` has one.
+    pub fn add_notes(&mut self, note: &dyn Fn(&Diagnostic) -> Option<String>) {
+        for diagnostic in &mut self.kept {
+            let added = note(diagnostic).map(|message| Note { place: Place::Whole, message });
+            diagnostic.notes.extend(added);
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

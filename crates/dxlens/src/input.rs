@@ -12,6 +12,11 @@ dxlens_base::rules! {
     "The compiler flags cannot be used.",
     "Flags such as -T, -D and -Zpr change layouts and bindings, so one that is misread would give wrong results.",
     "Spell the flags as DXC does.";
+
+    EMPTY = "Input.Empty",
+    "The input holds nothing to analyse.",
+    "An empty file is what a failed export or redirection leaves behind.",
+    "Check the step that wrote it.";
 }
 
 /// An input's text or bytes.

@@ -43,6 +43,7 @@ impl Opened {
         self.tell(&self.analysis.reading_diagnostics());
         match view {
             Some(text) => self.write(text)?,
+            None if self.analysis.reading_diagnostics().has_errors() => return Err(Failure::Input),
             None => self.lacks(lack)?,
         }
         if self.analysis.is_whole() { Ok(()) } else { Err(Failure::Input) }

@@ -2,6 +2,7 @@
 
 mod build;
 mod interface;
+mod invisible;
 mod read;
 mod select;
 mod views;
@@ -60,6 +61,7 @@ impl Analysis {
         let kind = Kind::of(&input);
         let mut reading = Diagnostics::default();
         let (sources, origin) = read::read(input, kind, settings, includes, &mut reading);
+        invisible::explain(&mut reading, &sources);
         Analysis {
             kind,
             settings: settings.clone(),

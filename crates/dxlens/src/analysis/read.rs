@@ -54,6 +54,10 @@ pub(super) fn read(
             diagnostics.push(limits::too_large(Place::Whole));
             return (SourceMap::default(), Origin::Bytes(Arc::default(), links));
         }
+        Content::Bytes(bytes) if bytes.is_empty() => {
+            diagnostics.error(&crate::input::EMPTY, Place::Whole, "the file is empty");
+            return (SourceMap::default(), Origin::Bytes(bytes, links));
+        }
         Content::Bytes(bytes) => return (SourceMap::default(), Origin::Bytes(bytes, links)),
     };
     let (mut sources, main) = settings.open(&input.name, text, diagnostics);
@@ -101,6 +105,9 @@ fn module(text: &str, diagnostics: &mut Diagnostics) -> Origin {
         }
         // Lowering a module that is half typed would only add errors that follow from the first.
         is_parsed.then(|| dxlens_lower::lower(&module, diagnostics)).flatten().map(Shader::new)
+    } else if is_parsed && module.symbols().next().is_none() && module.all_named_metadata().is_empty() {
+        diagnostics.error(&crate::input::EMPTY, Place::Whole, "the module has no function, variable or named metadata");
+        None
     } else {
         module.retain_named_metadata(&|name| name != "dx.rootsignatures");
         Some(Shader::from_listing(module))

@@ -91,3 +91,11 @@ fn a_padded_type_that_doubles_is_refused() {
     analysis.clang_ir(&mut diagnostics);
     assert_eq!(diagnostics[0].rule.name, "Input.Limit");
 }
+
+#[test]
+fn an_invisible_character_and_an_empty_file_are_named() {
+    let pasted = read(&LISTING.replace("fmul fast", "fmul\u{a0}fast"));
+    assert!(pasted.diagnostics()[0].notes[0].message.starts_with("U+00A0"));
+    assert_eq!(errors(&read("; no code")), [("Input.Empty", "")]);
+    assert_eq!(errors(&open(&[])), [("Input.Empty", "")]);
+}
