@@ -74,7 +74,7 @@ struct Differ<'a> {
 }
 
 fn is_layout(tree: &FieldTree, id: NodeId) -> bool {
-    matches!(tree[id].role, Role::Layout | Role::Hint | Role::Hidden | Role::LlvmOnly)
+    matches!(tree[id].role, Role::Layout | Role::Hint | Role::Hidden)
 }
 
 impl Differ<'_> {
@@ -83,7 +83,6 @@ impl Differ<'_> {
         let Some((tree, id)) = pair[0].map(|id| (left, id)).or(pair[1].map(|id| (right, id))) else { return };
         let is_layout = in_layout || is_layout(tree, id);
         let [left, right] = match pair {
-            _ if tree[id].role == Role::LlvmOnly => return,
             [Some(a), Some(b)] if left[a].is_group() && right[b].is_group() => {
                 let pairs =
                     if left[a].kind == Kind::List { self.pair_by_content([a, b]) } else { self.pair_by_name([a, b]) };

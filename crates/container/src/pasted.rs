@@ -24,8 +24,8 @@ pub fn looks_like(text: &str) -> bool {
 pub fn parse(text: &str, diagnostics: &mut Diagnostics) -> Vec<u8> {
     let mut bytes = Vec::new();
     let result = match (dump_start(text), array_start(text)) {
-        (Some((start, form)), _) => read_dump(text, start, form, &mut bytes),
         (_, Some((start, width))) => read_array(text, start, width, usize::MAX, &mut bytes),
+        (Some((start, form)), _) => read_dump(text, start, form, &mut bytes),
         _ => Err(unreadable(text, &text[..0], "found no dump or array that starts with DXBC, 44 58 42 43".to_owned())),
     };
     diagnostics.extend(result.err().map(|fault| *fault));

@@ -19,6 +19,10 @@ pub(crate) const NULL: u32 = u32::MAX;
 pub(crate) enum Format {
     Decimal,
     Hex,
+    /// A version, which obj2yaml shows as no more than the newest that it knows.
+    Version {
+        llvm: u8,
+    },
     /// All ones is shown as -1.
     Count,
     Float,
@@ -63,8 +67,7 @@ pub(crate) enum Role {
     Since22,
     /// Data that only the lossless YAML holds.
     Extra,
-    /// What obj2yaml prints in place of an `Extra` of the same name.
-    LlvmOnly,
+
     /// Data that YAML holds only within the `Contents` of its part.
     Kept,
     /// A size, count or offset that YAML holds.

@@ -57,7 +57,7 @@ impl Dialect {
             Role::Data | Role::Layout => true,
             Role::Since22 => self != Dialect::Llvm21,
             Role::Extra => self == Dialect::Lossless,
-            Role::LlvmOnly => self != Dialect::Lossless,
+
             Role::Hint | Role::Kept | Role::Hidden => false,
         }
     }

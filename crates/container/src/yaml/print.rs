@@ -75,6 +75,12 @@ impl Printer<'_> {
                 None => self.entries(id),
             }
         }
+        if form == Form::Psv && self.shows_layout {
+            self.out.indent += 2;
+            self.out.key("StringLayout");
+            self.out.value().push_str("DXC");
+            self.out.indent -= 2;
+        }
         match exact {
             None if lossless => self.bytes("Contents", part.data, part.data_offset()),
             Some(exact) if !exact.tail.is_empty() => {
@@ -209,6 +215,7 @@ impl Printer<'_> {
         let sink = self.out.value();
         match (name, self.tree[id].format) {
             (Some(name), _) => return sink.push_str(name),
+            (_, Format::Version { llvm }) if self.dialect != Dialect::Lossless => sink.integer(number.min(llvm.into())),
             (_, Format::Quad) => sink.push_str(&self.tree.value(id).replace('[', "[ ").replace(']', " ]")),
             (_, Format::Hex | Format::Flags(_)) => write!(sink, "{number:#X}"),
             (_, Format::Count) if number == u64::from(NULL) => sink.push_str("-1"),

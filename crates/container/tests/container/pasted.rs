@@ -59,6 +59,7 @@ fn dumps_and_arrays_give_their_bytes() {
         ),
         format!("const BYTE g_main[] =\n{{ // first\n{}}};", items(|byte| format!("{byte:3}"))),
         format!("static SHADER: [u8; 132] = [{}];", items(|byte| format!("{byte}_u8"))),
+        format!("unsigned char a[] = {{\n{}}};\nunsigned a_len = 132;", items(|byte| format!("{byte:#04x}"))),
         format!("const uint32_t code[] = {{ {dwords} }};"),
         items(|byte| (byte as i8).to_string()),
     ];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::*;
 use crate::Damage;
-use crate::record::Format::Text;
+use crate::record::Format::{Text, Version};
 use crate::record::{Field, Reader, Shape, word_at, words_of};
 use crate::tree::Value;
 
@@ -56,8 +56,8 @@ impl Psv {
             stride(reader, &word(0, "RuntimeInfoSize", "Bytes of runtime information.").hidden(), 0, INFO_SIZES[0])?;
         psv.version = INFO_SIZES[1..].iter().filter(|&&least| size >= least).count() as u32;
         let version = word(0, "Version", "The version, which follows from the size of the runtime information.");
-        reader.note(&version.role(Role::Extra), 0, 4, Value::Number(psv.version.into()));
-        reader.note(&version.role(Role::LlvmOnly), 0, 0, Value::Number(psv.version.min(3).into()));
+        reader.note(&version.shown(Version { llvm: 3 }), 0, 4, Value::Number(psv.version.into()));
+
         let stage = if psv.version == 0 { stage } else { reader.data.get(28).map(|&stage| stage.into()) };
         if let (0, Some(stage)) = (psv.version, stage) {
             reader.note(&RuntimeInfo::FIELDS[0], 0, 0, Value::Number(stage.into()));
@@ -109,8 +109,6 @@ impl Psv {
         let mut at = places.end;
         let size = reader.word(&word(0, "StringTableSize", "Bytes in the string table.").hidden(), at)?;
         let size = reader.slice("StringTable", at + 4, size.into())?.len();
-        let layout = word(0, "StringLayout", "The names are laid out as DXC does.").role(Role::Hint);
-        reader.note(&layout, at, 0, Value::Text("DXC".to_owned()));
         places.strings = at + 4..at + 4 + size;
         at = places.strings.end;
         let entries = reader.word(&word(0, "IndexTableSize", "Entries in the index table.").hidden(), at)?;
