@@ -9,9 +9,12 @@ const inView = new IntersectionObserver(
 );
 
 class Widget extends HTMLElement {
-  static observedAttributes = ["src", "flags", "kind", "editable", "no-source", "theme", "height"];
+  /** The style sheet follows `theme` by itself. */
+  static observedAttributes = ["src", "flags", "kind", "editable", "no-source", "height"];
   /** Settles with the function that removes the view. */
   private running?: Promise<() => void>;
+  /** Settles when the view before has gone, so that two never share the shadow root. */
+  private stopped: Promise<unknown> = Promise.resolve();
 
   connectedCallback(): void {
     inView.observe(this);
@@ -19,23 +22,23 @@ class Widget extends HTMLElement {
 
   disconnectedCallback(): void {
     inView.unobserve(this);
-    this.stop();
+    // An element that is only being moved keeps its view, and the reader's edits.
+    queueMicrotask(() => this.isConnected || this.stop());
   }
 
-  attributeChangedCallback(name: string): void {
-    // The style sheet follows the theme by itself.
-    if (!this.running || name === "theme") return;
+  attributeChangedCallback(_name: string, before: string | null, after: string | null): void {
+    if (!this.running || before === after) return;
     this.stop();
     inView.observe(this);
   }
 
   start(): void {
     inView.unobserve(this);
-    this.running ??= import("./widgets/start").then(({ start }) => start(this, site));
+    this.running ??= this.stopped.then(() => import("./widgets/start")).then(({ start }) => start(this, site));
   }
 
   private stop(): void {
-    void this.running?.then((remove) => remove());
+    if (this.running) this.stopped = Promise.allSettled([this.running.then((remove) => remove())]);
     this.running = undefined;
   }
 }

@@ -67,6 +67,68 @@ test("each kind of widget shows its source, from its text or from a file", async
   }, files);
 });
 
+test("the source may be any kind of text, in a code block as docs tools mark it up", async (app) => {
+  const block = '<div><pre><div class="buttons">Copy</div><code><span class="linenos">1</span>cbuffer Marked // a<br>{ <span>float</span> a; };</code></pre></div>';
+  const html = `<dxlens-layout>${block}</dxlens-layout>
+    <dxlens-layout><pre>${example("padded-types.ll").toString().replaceAll("<", "&lt;")}</pre></dxlens-layout>
+    <dxlens-layout><pre>StructuredBuffer<float4> lost;</pre></dxlens-layout>`;
+  await onDocsPage(app, html, async () => {
+    for (const [index, pattern] of [/^Marked cbuffer of 16/, /Fog cbuffer of 80/, /the tag <float4>.*&lt;/].entries()) {
+      const widget = app.page.locator("dxlens-layout").nth(index);
+      await widget.scrollIntoViewIfNeeded();
+      await shows(widget.locator(".view, .notice").first(), pattern);
+    }
+  });
+});
+
+test("an edit is hidden from the page's shortcuts, and survives a move but not new flags", async (app) => {
+  await onDocsPage(app, `${layout("Small", "editable")}<p></p>`, async () => {
+    const widget = app.page.locator("dxlens-layout");
+    await app.paste("cbuffer Kept { half a; };");
+    await app.page.evaluate(() => addEventListener("keydown", () => (document.title = "Turned the page")));
+    await widget.locator(".cm-content").press("ArrowLeft");
+    assert.equal(await app.page.title(), "Docs");
+    await widget.evaluate((element) => document.body.append(element));
+    await shows(widget.locator(".view"), /Kept cbuffer/);
+    await widget.evaluate((element) => ["-Zpr", "-enable-16bit-types"].forEach((flags) => element.setAttribute("flags", flags)));
+    await shows(widget.locator(".view"), /Small cbuffer.* 2 2 b half/);
+  });
+});
+
+test("a crash keeps the text of the widget that was being edited, and leaves the others", async (app) => {
+  await onDocsPage(app, layout("Edited", "editable") + layout("Other"), async () => {
+    await app.paste("cbuffer Precious { half a; };");
+    await shows(app.page.locator(".view").last(), /Other cbuffer/);
+    await app.page.locator(".cm-content").focus();
+    await app.page.evaluate(() => dispatchEvent(new CustomEvent("dxlens-panic", { detail: "out of luck" })));
+    assert.equal(await app.page.getByLabel("Your text").inputValue(), "cbuffer Precious { half a; };");
+    await shows(app.page.locator(".view"), /Other cbuffer/);
+  });
+});
+
+test("widgets run under the content security policy that the docs give", async (app) => {
+  const { origin } = new URL(app.site.url);
+  const policy = `default-src 'none'; script-src ${origin} 'wasm-unsafe-eval'; connect-src ${origin}; style-src 'unsafe-inline'; img-src data:`;
+  const refused = [];
+  app.page.on("console", (message) => message.text().includes("Content Security Policy") && refused.push(message.text()));
+  const html = `<meta http-equiv="Content-Security-Policy" content="${policy}"><dxlens-playground>cbuffer Strict { float a; };</dxlens-playground>`;
+  await onDocsPage(app, html, async () => {
+    await shows(app.page.locator(".widget"), /Strict cbuffer/);
+    assert.deepEqual(refused, []);
+  });
+});
+
+test("the playground widget shows all its panes in a narrow column", async (app) => {
+  const html = [750, 360].map((width) => `<dxlens-playground style="width:${width}px">cbuffer Slim { float a; };</dxlens-playground>`);
+  await onDocsPage(app, html.join(""), async () => {
+    for (const widget of await app.page.locator("dxlens-playground").all()) {
+      await widget.scrollIntoViewIfNeeded();
+      await shows(widget.locator(".widget"), /Slim cbuffer/);
+      assert.equal(await widget.locator(".workspace").evaluate((panes) => panes.scrollHeight - panes.clientHeight), 0);
+    }
+  });
+});
+
 test("the Embed button's snippets work as they are", async (app) => {
   await app.visit("#example=shared-struct");
   await app.press("Embed");
