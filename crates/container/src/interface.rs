@@ -10,7 +10,7 @@ use dxlens_spec::{
     TessellatorOutputPrimitive,
 };
 
-use crate::parts::program::read_fxc_code;
+use crate::parts::program::{fxc_threads, read_fxc_code};
 use crate::parts::rdef;
 use crate::psv::{self, Psv};
 use crate::rdat::{self, Library, SubobjectKind};
@@ -146,6 +146,9 @@ fn entry(container: &Container, stage: Option<ShaderKind>, psv: Option<&Psv>) ->
     }
     let stage = stage.unwrap_or(ShaderKind::Invalid);
     let mut entry = psv.map_or(Entry { stage, ..Entry::default() }, |psv| psv_entry(psv, stage));
+    if let Some(code) = container.part(FourCc::SHEX).or(container.part(FourCc::SHDR)).filter(|_| stage.has_threads()) {
+        entry.threads = fxc_threads(code.data);
+    }
     for (index, (kind, part)) in SignatureKind::ALL.into_iter().zip(parts).enumerate() {
         let Some(Ok(signature)) = part.map(|part| Signature::read(part.data, part.name)) else { continue };
         let is_output =

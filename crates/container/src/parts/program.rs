@@ -3,7 +3,7 @@
 use super::names::STAGES;
 use crate::Damage;
 use crate::record::Format::{ByteList, Bytes, Numbered};
-use crate::record::{Reader, Role, Shape, align, bits, byte, half, word};
+use crate::record::{Reader, Role, Shape, align, bits, byte, half, word, word_at};
 use crate::tree::Value;
 
 /// Where the header's offset to the bitcode counts from.
@@ -106,4 +106,20 @@ pub(crate) fn read_fxc_code(reader: &mut Reader) -> Result<ProgramHeader, Damage
     let code = word(0, "Code", "FXC's instructions.").shown(Bytes).role(Role::Kept);
     reader.bytes(&code, MAGIC_OFFSET, reader.data.len() - MAGIC_OFFSET)?;
     Ok(header)
+}
+
+/// The thread counts that FXC's code declares.
+pub(crate) fn fxc_threads(code: &[u8]) -> Option<[u32; 3]> {
+    const CUSTOM_DATA: u32 = 53;
+    const THREAD_GROUP: u32 = 155;
+    let mut rest = code.get(MAGIC_OFFSET..)?;
+    loop {
+        let token = word_at(rest, 0)?;
+        let words = match token & 0x7FF {
+            THREAD_GROUP => return Some([word_at(rest, 4)?, word_at(rest, 8)?, word_at(rest, 12)?]),
+            CUSTOM_DATA => word_at(rest, 4)?,
+            _ => token >> 24 & 0x7F,
+        };
+        rest = rest.get((words as usize).checked_mul(4).filter(|&size| size > 0)?..)?;
+    }
 }

@@ -208,3 +208,10 @@ fn psv_of_a_size_between_versions_is_the_older_one_with_its_tail_kept() {
     );
     assert_eq!(build(&print(&bytes, yaml::Dialect::Lossless)), bytes);
 }
+
+#[test]
+fn fxc_code_gives_its_thread_counts() {
+    let code = words(&[0x5_0050, 10, 0x0100_086A, 53, 3, 155, 0x0400_009B, 8, 4, 2]);
+    let bytes = container(vec![(FourCc::SHEX, code)]);
+    assert_eq!(interface(&Container::read(&bytes)).entries[0].threads, Some([8, 4, 2]));
+}
