@@ -121,7 +121,7 @@ pub(crate) fn unmangled(name: &str) -> &str {
     name.strip_prefix("\x01?").and_then(|rest| rest.split('@').next()).unwrap_or(name)
 }
 
-fn has_debug_info(module: &Module) -> bool {
+pub(crate) fn has_debug_info(module: &Module) -> bool {
     let states_version = |&flag| module.md_str(module.operand(flag, 1)) == Some("Debug Info Version");
     module.all_named_metadata().iter().any(|named| module[named.name].starts_with("llvm.dbg."))
         || module.named_nodes("llvm.module.flags").iter().any(states_version)

@@ -28,6 +28,7 @@ pub use report::{Report, Verdict};
 pub fn validate_module(shader: &Shader) -> Report {
     let mut report = module::validate(shader, context::Form::Listing, &shader.module);
     if report.is_valid() {
+        container::psv::check_module_fits(&mut report, shader);
         container::root::check_in_module(&mut report, shader);
     }
     report

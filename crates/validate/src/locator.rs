@@ -21,7 +21,7 @@ pub(crate) struct Locator<'a> {
 }
 
 /// Whether an instruction only describes a variable to a debugger.
-fn is_debug_call(module: &Module, body: &Body, inst: InstId) -> bool {
+pub(crate) fn is_debug_call(module: &Module, body: &Body, inst: InstId) -> bool {
     body.callee(inst).is_some_and(|callee| module.function_name(callee).starts_with("llvm.dbg."))
 }
 

@@ -283,8 +283,8 @@ fn from_range(cx: &Context, site: &OperationCall, declared: &[Vec<ResourceProper
 
 /// Such a handle is not known until it is annotated.
 fn from_binding(cx: &Context, site: &OperationCall) -> Option<Handle> {
-    let binding = [0, 1, 3].map(|field| cx.module.int_element(argument(cx, site, 1), field));
-    let [Some(first), Some(last), Some(0..4)] = binding else {
+    let binding = [0, 1, 2, 3].map(|field| cx.module.int_element(argument(cx, site, 1), field));
+    let [Some(first), Some(last), Some(_), Some(0..4)] = binding else {
         return refuse(cx, site, format_args!("the binding must be a constant with a class from 0 to 3"));
     };
     let register = cx.module.int(argument(cx, site, 2)).filter(|register| !(first..=last).contains(register))?;

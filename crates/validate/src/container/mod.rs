@@ -90,6 +90,7 @@ fn validate_program(container: &Container, part: &Part) -> Report {
         [FourCc::DXIL, FourCc::ILDB].iter().filter_map(|&name| container.part(name)).for_each(|part| {
             check_header(&mut report, part, &shader);
         });
+        psv::check_module_fits(&mut report, &shader);
         parts::check(&mut report, container, &shader);
     }
     let offset = part.data_offset() + program.bitcode_offset();

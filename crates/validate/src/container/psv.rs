@@ -3,6 +3,8 @@
 use dxlens_base::Diagnostic;
 use dxlens_container::psv::{Places, Psv};
 use dxlens_container::{Part, diff_parts};
+use dxlens_dxil::Shader;
+use dxlens_dxil::view_id::Dependences;
 use dxlens_spec::ShaderKind;
 
 use super::parts::{MATCHES, report_differences};
@@ -35,6 +37,22 @@ pub(super) fn check(report: &mut Report, part: &Part, expected: &[u8], stage: Sh
             let found = own.into_iter().filter(|own| differences.iter().take(64).any(|other| other.path == own.path));
             report_differences(report, &CONTENT, part, found.collect());
             report.push(Diagnostic::error(&MATCHES, whole(part), "PSV0 does not agree with the module"));
+        }
+    }
+}
+
+/// Checks that some PSV0 can agree with the module at all.
+pub(crate) fn check_module_fits(report: &mut Report, Shader { module, metadata, .. }: &Shader) {
+    let Some(entry) = metadata.entry().filter(|_| metadata.validator_at_least(1)) else { return };
+    if let (&[node, ..], [_, ..], None) = (module.named_nodes("dx.viewIdState"), &metadata.view_id_state[..], Dependences::of(metadata)) {
+        let message = "the counts in !dx.viewIdState call for tables that it does not hold";
+        report.push(Diagnostic::error(&MATCHES, module[node].span, message));
+    }
+    for element in entry.signatures.iter().flatten() {
+        let (name, rows, indices) = (element.display_name(), element.rows, element.indices.len());
+        if indices != rows as usize {
+            let message = format!("{name} has {rows} rows and {indices} semantic indices, which PSV0 cannot hold");
+            report.push(Diagnostic::error(&MATCHES, element.span, message).with_fix("list one index for each row"));
         }
     }
 }

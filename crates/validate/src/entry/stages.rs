@@ -139,7 +139,7 @@ fn check_node(cx: &Context, entry: &Entry) {
         _ => (None, "no record"),
     };
     for (index, input) in inputs.iter().enumerate() {
-        let is_empty = input.flags.0 & 0x7F == (NodeIoFlags::Input | NodeIoFlags::EmptyRecord).0;
+        let is_empty = input.flags.contains(NodeIoFlags::Input | NodeIoFlags::EmptyRecord);
         if !is_empty && Some(NodeIoFlags(input.flags.0 & (thread | group).0)) != shared_by {
             let at = entry.field(cx, PropertyTag::NodeInputs, index);
             fail!(

@@ -58,6 +58,10 @@ pub(crate) fn check(cx: &Context, entry: &Entry) {
         }
         _ => return,
     };
+    let state = if entry.stage == ShaderKind::Hull { PropertyTag::Hull } else { PropertyTag::Domain };
+    if entry.property_node(cx, state).is_none() && domain.factor_counts().is_some() {
+        fail!(cx, domain_at, DOMAIN, "the domain is stated for another stage, not in property {}", state.0);
+    }
     if inputs > MAX_POINTS {
         fail!(cx, inputs_at, rule, "a patch has {inputs} input control points; the limit is {MAX_POINTS}");
     }

@@ -29,10 +29,11 @@ const MAX_MEMBERS: usize = 1 << 18;
 pub(super) fn check(cx: &Context) {
     let mut is_checked = IdMap::<TypeId, bool>::default();
     for cbuffer in cx.metadata.resources.of(ResourceClass::CBuffer) {
-        let declared = &cx.module[cbuffer.ty];
-        let is_array = cbuffer.range_size != 1 || matches!(declared, Type::Array { .. });
-        let ty = declared.element(0).filter(|_| is_array).unwrap_or(cbuffer.ty);
-        if cx.module[ty].as_struct().is_none() {
+        let ty = if let Type::Array { element, .. } = cx.module[cbuffer.ty] { element } else { cbuffer.ty };
+        if ty == cbuffer.ty && cbuffer.range_size != 1 {
+            let (name, count) = (describe(cbuffer), cbuffer.range_size);
+            fail!(cx, field(cx, cbuffer, 1), NOT_STRUCT, "{name} takes {count} registers, but is not an array");
+        } else if cx.module[ty].as_struct().is_none() {
             fail!(cx, field(cx, cbuffer, 1), NOT_STRUCT, "{} holds `{}`", describe(cbuffer), cx.type_name(ty));
         } else if cbuffer.size > MAX_SIZE {
             fail!(

@@ -5,13 +5,13 @@ pub(crate) mod globals;
 pub(crate) mod metadata;
 pub(crate) mod resources;
 
-use dxlens_base::Diagnostics;
+use dxlens_base::{Diagnostic, Diagnostics, Severity};
 use dxlens_dxil::Shader;
 use dxlens_ir::Module;
 
 use crate::calls::operations::Checker;
 use crate::code::{flow, functions, instructions};
-use crate::context::{Context, Form};
+use crate::context::{Context, Form, has_debug_info};
 use crate::entry::{compatibility, outputs, packing, stages, tessellation, threads};
 use crate::findings::Findings;
 use crate::report::Report;
@@ -22,9 +22,7 @@ pub(crate) fn validate(shader: &Shader, form: Form, debug: &Module) -> Report {
         return Report::not_checked(reason);
     }
     let findings = Findings::new(&shader.module);
-    let mut llvm = Diagnostics::default();
-    dxlens_ir::verify(&shader.module, &mut llvm);
-    findings.adopt(llvm);
+    findings.adopt(verify(&shader.module, form));
     threads::check_wave_tags(&findings, &shader.module, shader.metadata.model);
     if metadata::check_readable(&findings, &shader.metadata) {
         let mut cx = Context::new(shader, form, &findings);
@@ -39,6 +37,23 @@ pub(crate) fn validate(shader: &Shader, form: Form, debug: &Module) -> Report {
         }
     }
     findings.finish(debug, form == Form::Assembled)
+}
+
+/// LLVM's own checks. No verdict depends on debug information, so faults that lie only there are warnings.
+fn verify(module: &Module, form: Form) -> Diagnostics {
+    let mut found = Diagnostics::default();
+    dxlens_ir::verify(module, &mut found);
+    if !found.has_errors() || form == Form::Assembled || !has_debug_info(module) {
+        return found;
+    }
+    let (mut stripped, mut rest) = (module.clone(), Diagnostics::default());
+    stripped.strip_debug_info();
+    dxlens_ir::verify(&stripped, &mut rest);
+    if rest.has_errors() {
+        return found;
+    }
+    rest.extend(found.into_iter().map(|fault| Diagnostic { severity: Severity::Warning, ..fault }));
+    rest
 }
 
 fn check_declarations(cx: &Context) {

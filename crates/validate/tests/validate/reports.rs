@@ -27,6 +27,16 @@ fn debug_information_is_allowed_in_a_listing() {
 }
 
 #[test]
+fn faults_in_debug_information_do_not_decide_the_verdict() {
+    let report = check_text(&with_debug_info(&["subprograms: !{!22} => subprograms: !{!21}"]));
+    assert_eq!((report.verdict, rule_names(&report)), (Verdict::Valid, vec!["Bitcode.Valid"]));
+    let call = "+ call void @llvm.dbg.value(metadata i32 %n, i64 0, metadata !26, metadata !27), !dbg !23, !dx.dbg.varlayout !0";
+    let declarations = "++ declare void @llvm.dbg.value(metadata, i64, metadata, metadata)\\n!27 = !DIExpression()";
+    let variable = "++ !26 = !DILocalVariable(tag: DW_TAG_auto_variable, name: \"n\", scope: !22)";
+    assert_eq!(rule_names(&check_text(&with_debug_info(&[call, declarations, variable]))), [""; 0]);
+}
+
+#[test]
 fn findings_name_the_hlsl_line() {
     let text = with_debug_info(&[&format!("{DIVISION}, !dbg !23"), "@main() { => @main() \"odd\" {"]);
     for report in [check_text(&text), check_bytes(&assemble(&text))] {
