@@ -1,11 +1,14 @@
 //! `PSV0`, which is compared by content: its tables may be laid out in any order.
 
+use std::ops::Range;
+
 use dxlens_base::Diagnostic;
 use dxlens_container::psv::{Places, Psv};
 use dxlens_container::{Part, diff_parts};
 use dxlens_dxil::Shader;
 use dxlens_dxil::view_id::Dependences;
 use dxlens_spec::ShaderKind;
+use rustc_hash::FxHashSet;
 
 use super::parts::{MATCHES, report_differences};
 use super::{CONTENT_INVALID, field, whole};
@@ -19,24 +22,56 @@ dxlens_base::rules! {
         "A signed part may carry nothing that is not checked.", "Remove the entry.";
 }
 
+/// Where the runtime information holds the offset of the entry point's name.
+const ENTRY_NAME: Range<usize> = 52..56;
+const ELEMENT_SIZE: usize = 16;
+
 pub(super) fn check(report: &mut Report, part: &Part, expected: &[u8], stage: ShaderKind) {
     let read = |data| Ok((Psv::read(data, Some(stage.0))?, Places::read(data, Some(stage.0))?));
-    let (psv, places) = match part.read(read) {
-        Ok(found) => found,
-        Err(damage) => return report.push(Diagnostic { rule: &CONTENT_INVALID, ..damage.diagnostic() }),
-    };
-    if check_layout(report, part, &places)
-        && read(expected).is_ok_and(|(_, wanted)| check_sizes(report, part, &places, &wanted))
-    {
-        check_tables(report, part, &psv, &places);
-        let mut differences = diff_parts(part.name, &without_ignored_names(psv), expected, Some(stage.0));
-        differences.retain(|difference| !difference.is_layout);
-        if !differences.is_empty() {
-            // Places come from the part as it is, not as it was written again.
-            let own = diff_parts(part.name, part.data, expected, Some(stage.0));
-            let found = own.into_iter().filter(|own| differences.iter().take(64).any(|other| other.path == own.path));
-            report_differences(report, &CONTENT, part, found.collect());
-            report.push(Diagnostic::error(&MATCHES, whole(part), "PSV0 does not agree with the module"));
+    let errors = report.diagnostics.error_count();
+    match (part.read(read), read(expected)) {
+        (Err(damage), _) | (_, Err(damage)) => {
+            report.push(Diagnostic { rule: &CONTENT_INVALID, ..damage.diagnostic() })
+        }
+        (Ok((psv, places)), Ok((_, wanted))) => {
+            if check_layout(report, part, &places) && check_sizes(report, part, &places, &wanted) {
+                check_tables(report, part, &psv, &places);
+                if compare_fields(report, part, psv, expected, stage) {
+                    compare_reserved_bits(report, part, &places, expected, &wanted);
+                }
+            }
+        }
+    }
+    if report.diagnostics.error_count() > errors {
+        report.push(Diagnostic::error(&MATCHES, whole(part), "PSV0 is not what the module gives"));
+    }
+}
+
+/// Returns whether all fields agree.
+fn compare_fields(report: &mut Report, part: &Part, psv: Psv, expected: &[u8], stage: ShaderKind) -> bool {
+    let differences = diff_parts(part.name, &without_ignored_names(psv), expected, Some(stage.0));
+    let paths: FxHashSet<_> = differences.iter().filter(|found| !found.is_layout).map(|found| &found.path).collect();
+    if !paths.is_empty() {
+        // Places come from the part as it is, not as it was written again.
+        let mut own = diff_parts(part.name, part.data, expected, Some(stage.0));
+        own.retain(|own| paths.contains(&own.path));
+        report_differences(report, &CONTENT, part, if own.is_empty() { differences.clone() } else { own });
+    }
+    paths.is_empty()
+}
+
+/// Records are compared whole, so bits that no field of this stage covers must agree too.
+fn compare_reserved_bits(report: &mut Report, part: &Part, places: &Places, expected: &[u8], wanted: &Places) {
+    let info = (4..4 + places.info_size).filter(|at| !ENTRY_NAME.contains(at)).map(|at| (at, at));
+    // The first half of an element refers to the tables.
+    let elements = (0..places.references.len() * ELEMENT_SIZE).filter(|at| at % ELEMENT_SIZE >= 8);
+    let elements = elements.map(|at| (places.indices.end + 4 + at, wanted.indices.end + 4 + at));
+    for (at, wanted_at) in info.chain(elements) {
+        if let (Some(found), Some(wanted)) = (part.data.get(at), expected.get(wanted_at))
+            && found != wanted
+        {
+            let message = format!("byte {at} of PSV0 has reserved bits set: it is {found:#04x}, not {wanted:#04x}");
+            return report.push(Diagnostic::error(&CONTENT, field(part, "Reserved", at, 1), message));
         }
     }
 }
@@ -44,9 +79,12 @@ pub(super) fn check(report: &mut Report, part: &Part, expected: &[u8], stage: Sh
 /// Checks that some PSV0 can agree with the module at all.
 pub(crate) fn check_module_fits(report: &mut Report, Shader { module, metadata, .. }: &Shader) {
     let Some(entry) = metadata.entry().filter(|_| metadata.validator_at_least(1)) else { return };
-    if let (&[node, ..], [_, ..], None) = (module.named_nodes("dx.viewIdState"), &metadata.view_id_state[..], Dependences::of(metadata)) {
+    if let (&[node, ..], [_, ..], None) =
+        (module.named_nodes("dx.viewIdState"), &metadata.view_id_state[..], Dependences::of(metadata))
+    {
         let message = "the counts in !dx.viewIdState call for tables that it does not hold";
-        report.push(Diagnostic::error(&MATCHES, module[node].span, message));
+        // dxv reads past the end here, so its verdict varies.
+        report.push(Diagnostic::warning(&MATCHES, module[node].span, message));
     }
     for element in entry.signatures.iter().flatten() {
         let (name, rows, indices) = (element.display_name(), element.rows, element.indices.len());

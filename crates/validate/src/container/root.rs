@@ -1,6 +1,6 @@
 //! A root signature on its own and against its shader.
 
-use dxlens_base::{Diagnostic, Diagnostics, Place};
+use dxlens_base::{BitRange, Diagnostic, Diagnostics, Place};
 use dxlens_container::{Container, Damage, FieldTree, Part, root_signature};
 use dxlens_dxil::{Shader, metadata};
 use dxlens_reflect::{Binding, Count, Resource, RootSignature, root};
@@ -23,7 +23,7 @@ pub(super) fn check_part(report: &mut Report, container: &Container, part: &Part
             *bits = tree.find(path).map_or(part.bits(), |field| tree[field].bits);
         }
     };
-    check(report, part.read(root_signature::read), shader, whole(part), &locate);
+    check(report, part.read(read), shader, whole(part), &locate);
 }
 
 /// Checks `!dx.rootSignature`, which assembling turns into `RTS0`.
@@ -34,7 +34,20 @@ pub(crate) fn check_in_module(report: &mut Report, shader: &Shader) {
             *place = blob.span.into();
         }
     };
-    check(report, root_signature::read(&blob.bytes), Some(shader), blob.span.into(), &locate);
+    check(report, read(&blob.bytes), Some(shader), blob.span.into(), &locate);
+}
+
+/// Like DXC, this refuses an offset past the end even where it leads to an empty list.
+fn read(data: &[u8]) -> Result<RootSignature, Damage> {
+    let signature = root_signature::read(data)?;
+    for (name, at) in [("RootParametersOffset", 8), ("StaticSamplersOffset", 16)] {
+        let offset = data.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u32::from_le_bytes(word));
+        if offset as usize > data.len() {
+            let message = format!("it points to byte {offset} of {}", data.len());
+            return Err(Damage { path: name.to_owned(), bits: BitRange::bytes(at, 4), message });
+        }
+    }
+    Ok(signature)
 }
 
 fn check(

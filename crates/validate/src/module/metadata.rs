@@ -1,8 +1,8 @@
 //! The module's versions, target, named metadata and flags.
 
 use dxlens_base::{Diagnostic, Span};
-use dxlens_dxil::{Analysis, DxilMetadata, ShaderFlags};
 use dxlens_dxil::metadata::PropertyTag as Tag;
+use dxlens_dxil::{Analysis, DxilMetadata, ShaderFlags};
 use dxlens_ir::NodeId;
 use dxlens_spec::{ShaderKind, Version};
 

@@ -78,6 +78,8 @@ pub fn cases() -> Vec<Case> {
         case("Container.PartMatches", "rays", |parts| data(parts, FourCc::RDAT).truncate(12), "RDAT", "cannot read"),
         case("Container.ContentMatches", "pixel", |parts| edit_psv(parts, |psv| psv.resources[2].space = 7), "PSV0.Resources[2].Space", "is 7, but the module gives 0"),
         case("Container.ContentMatches", "pixel", |parts| edit_psv(parts, |psv| psv.version = 2), "PSV0.RuntimeInfoSize", "48"),
+        case("Container.ContentMatches", "pixel", |parts| data(parts, FourCc::PSV0)[12] = 1, "PSV0.Reserved", "byte 12"),
+        case("Container.RootSignatureIncompatible", "vertex", |parts| parts.push((FourCc::RTS0, [2, 0, 24, 0, 99, 0].map(u32::to_le_bytes).concat())), "RTS0", "is invalid"),
         case("Container.ContentInvalid", "pixel", |parts| data(parts, FourCc::PSV0).extend([0; 4]), "PSV0", "end at"),
         case("Container.UnusedItemInTable", "pixel", add_unused_string, "PSV0.StringTable", "\"odd\""),
         case("Container.RootSignatureIncompatible", "compute", |parts| parts.push((FourCc::RTS0, root_signature("UAV(u1)"))), "RTS0", "does not fit"),
