@@ -4,6 +4,7 @@ use dxlens_ir::{FunctionId, InstId, Metadata, NodeId, Op, TypeId};
 
 use crate::context::Context;
 use crate::findings::At;
+use crate::locator::is_debug_call;
 use crate::module::metadata::WELL_FORMED;
 
 dxlens_base::rules! {
@@ -26,6 +27,9 @@ dxlens_base::rules! {
 
 pub(super) fn check(cx: &Context, function: FunctionId, inst: InstId) {
     let (body, at) = (&cx.module[function].body, At::Instruction(function, inst));
+    if cx.strips_debug_info && is_debug_call(cx.module, body, inst) {
+        return;
+    }
     let op = body[inst].op;
     for attachment in body.attachments(inst) {
         let (node, kind) = (attachment.node, &cx.module[attachment.kind]);

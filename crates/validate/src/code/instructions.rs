@@ -9,7 +9,6 @@ use super::memory::{self, Pointers};
 use super::{attachments, types};
 use crate::context::Context;
 use crate::findings::At;
-use crate::locator::is_debug_call;
 
 dxlens_base::rules! {
     ALLOWED = "Instr.Allowed", "An instruction is not one that DXIL has.",
@@ -32,7 +31,7 @@ pub(crate) fn check(cx: &Context, function: FunctionId) {
         let mut previous = None;
         for &inst in &body[block].instructions {
             let at = At::Instruction(function, inst);
-            if !body.attachments(inst).is_empty() && !(cx.strips_debug_info && is_debug_call(cx.module, body, inst)) {
+            if !body.attachments(inst).is_empty() {
                 attachments::check(cx, function, inst);
             }
             match body[inst].op {

@@ -153,7 +153,7 @@ fn check_view(cx: &Context, view: &Resource) {
     if !has_format && !matches!(kind, Kind::RawBuffer | Kind::StructuredBuffer) && !kind.is_feedback() {
         fail!(cx, extras, ELEMENT_TYPE, "the element type of {} is {}", name(), view.element_type);
     }
-    if kind == Kind::StructuredBuffer && view.stride % 4 != 0 && !cx.native_16bit {
+    if kind == Kind::StructuredBuffer && !view.stride.is_multiple_of(4) && !cx.native_16bit {
         fail!(cx, extras, STRIDE_ALIGNMENT, "the stride of {} is {}, not a multiple of 4", name(), view.stride);
     }
     if kind == Kind::StructuredBuffer && view.stride > 2048 {
