@@ -57,7 +57,7 @@ pub fn root_signatures(module: &Module, diagnostics: &mut Diagnostics) -> RootSi
 }
 
 /// Nodes can be listed again and again, so a short text can stand for very many elements.
-const MAX_ELEMENTS: usize = 1 << 20;
+const MAX_ELEMENTS: usize = 100_000;
 
 const SAMPLER_OPERANDS: [&str; 14] = [
     "filter",
