@@ -21,6 +21,8 @@ pub struct Facts {
     pub grain: u32,
     pub has_handles: bool,
     pub has_numbers: bool,
+    /// Whether it has a pointer, a handle or padding, none of which a library can pass.
+    pub has_opaque: bool,
     pub has_16_bit: bool,
     pub is_padding: bool,
     pub is_unsupported: bool,
@@ -28,6 +30,10 @@ pub struct Facts {
     pub packed_size: u64,
     /// The size under the rules of constant buffers.
     pub cbuffer_size: u64,
+    /// The size and the alignment that DXC gives it in a structured buffer.
+    pub structured: (u64, u64),
+    /// Whether a scalar lies elsewhere than DXC would put it there.
+    pub is_displaced: bool,
     pub fields: Vec<Field>,
     is_known: bool,
 }
@@ -75,7 +81,9 @@ impl<'m> Layout<'m> {
             grain: ty.bytes().next_power_of_two(),
             has_handles: ty == Ty::Handle,
             has_numbers: !ty.is_reference(),
+            has_opaque: ty.is_reference(),
             has_16_bit: ty.bits() == 16,
+            structured: (size, size),
             ..blank.clone()
         };
         self.facts[id] = match &module[id] {
@@ -89,7 +97,7 @@ impl<'m> Layout<'m> {
             &Type::Vector { len, element } => self.repeated(element, len.into(), false, size),
             Type::Struct(_) => self.structure(data, id, &[], blank),
             Type::Target(ty) => match (&module[ty.name], &ty.types[..]) {
-                ("dx.Padding", _) => Facts { is_padding: true, ..blank },
+                ("dx.Padding", _) => Facts { is_padding: true, has_opaque: true, ..blank },
                 ("dx.Layout", &[inner]) => self.structure(data, inner, &ty.ints, blank),
                 _ => scalar(Ty::Handle),
             },
@@ -107,6 +115,9 @@ impl<'m> Layout<'m> {
             size,
             packed_size: if is_array { element.packed_size.saturating_mul(len) } else { size },
             cbuffer_size: before_last.map_or(0, |start| start.saturating_add(element.cbuffer_size)),
+            structured: (element.structured.0.saturating_mul(len), element.structured.1),
+            is_displaced: element.is_displaced || (len > 1 && element.size != element.structured.0),
+            is_padding: false,
             fields: Vec::new(),
             ..*element
         }
@@ -126,12 +137,18 @@ impl<'m> Layout<'m> {
             facts.count = facts.count.saturating_add(field.count);
             if !matches!(self.module[ty], Type::Array { element: TypeId::I8, .. }) {
                 facts.grain = facts.grain.min(field.grain);
+                let start = aligned(facts.structured.0, field.structured.1);
+                facts.is_displaced |= field.is_displaced || (start != offset && field.count > 0);
+                facts.structured =
+                    (start.saturating_add(field.structured.0), facts.structured.1.max(field.structured.1));
             }
             facts.has_handles |= field.has_handles;
             facts.has_numbers |= field.has_numbers;
+            facts.has_opaque |= field.has_opaque;
             facts.has_16_bit |= field.has_16_bit;
             facts.is_unsupported |= field.is_unsupported;
         }
+        facts.structured.0 = aligned(facts.structured.0, facts.structured.1);
         facts.cbuffer_size = stated.first().map_or(cbuffer_end, |&size| size.into());
         facts.packed_size = if stated.is_empty() { facts.size } else { packed_end };
         facts
@@ -140,7 +157,7 @@ impl<'m> Layout<'m> {
     /// Where a constant buffer puts a member that follows `end`: aggregates start a row, and nothing else crosses one.
     fn place(&self, ty: TypeId, end: u64) -> u64 {
         let facts = self.of(ty);
-        let start = end.checked_next_multiple_of(facts.grain.into()).unwrap_or(u64::MAX);
+        let start = aligned(end, facts.grain.into());
         let crosses = (start % ROW_BYTES).saturating_add(facts.cbuffer_size) > ROW_BYTES;
         if crosses || self.module[ty].is_aggregate() { next_row(end) } else { start }
     }
@@ -172,12 +189,12 @@ impl<'m> Layout<'m> {
     }
 
     /// The scalar that starts at `offset` in an endless array of `ty`.
-    pub fn scalar_at(&self, mut ty: TypeId, offset: i64) -> Option<(Ty, TypeId)> {
+    pub fn scalar_at(&self, mut ty: TypeId, offset: i64) -> Option<Ty> {
         let mut offset = offset.checked_rem_euclid(self.of(ty).size as i64)? as u64;
         loop {
             let facts = self.of(ty);
             if let Some(scalar) = facts.scalar {
-                return (offset == 0).then_some((scalar, ty));
+                return (offset == 0).then_some(scalar);
             }
             (ty, offset) = match self.stride(ty) {
                 Some((element, stride)) if offset.checked_div(stride) < self.module[ty].element_count() => {
@@ -193,5 +210,9 @@ impl<'m> Layout<'m> {
 }
 
 pub fn next_row(offset: u64) -> u64 {
-    offset.checked_next_multiple_of(ROW_BYTES).unwrap_or(u64::MAX)
+    aligned(offset, ROW_BYTES)
+}
+
+fn aligned(offset: u64, alignment: u64) -> u64 {
+    offset.checked_next_multiple_of(alignment.max(1)).unwrap_or(u64::MAX)
 }

@@ -3,6 +3,7 @@
 //! `import` reads the IR as `scalar` code, `passes` and `resources` bring that into DXIL's subset, and `emit` writes
 //! a new module. The crate knows nothing of containers, bitcode or validation, and never changes its input.
 
+mod constructors;
 mod emit;
 mod import;
 mod layout;

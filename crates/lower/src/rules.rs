@@ -34,7 +34,7 @@ dxlens_base::rules! {
     REFERENCE = "Lower.Reference",
     "A pointer or handle cannot be traced to a variable or resource.",
     "DXIL cannot keep pointers or handles in memory, or compute with them.",
-    "Initialise the resource before it is used, and index local arrays of resources with constants when writing them.";
+    "Initialise the resource before it is used.";
 
     ACCESS = "Lower.Access",
     "A load, store or atomic operation does not fit the memory that it accesses.",
@@ -45,6 +45,11 @@ dxlens_base::rules! {
     "The code addresses the padding of a constant buffer.",
     "Clang 22 numbers the members of a struct in a cbuffer without counting its padding, and so reads the wrong bytes.",
     "Use a later Clang, or fill the struct's gaps with members of your own.";
+
+    LAYOUT = "Lower.Layout",
+    "A structured buffer's element is laid out otherwise than DXC would lay it out.",
+    "The container follows the IR, so an application that fills the buffer for DXC's layout is misread. Clang 22 pads after 3-vectors, and does not align wider members.",
+    "Use a later Clang, or order and pad the members so that the two layouts agree.";
 
     OUT_OF_BOUNDS = "Lower.OutOfBounds",
     "A constant index lies outside its variable.",

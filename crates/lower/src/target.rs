@@ -61,6 +61,11 @@ pub enum Role {
     Constructor,
 }
 
+/// Whether a function has no parameters and no result.
+pub fn is_procedure(module: &Module, function: FunctionId) -> bool {
+    module[function].body.arguments.is_empty() && module.return_type(function) == TypeId::VOID
+}
+
 /// The entry points, and in a library the exported functions.
 pub fn find_roots(module: &Module, target: Target, diagnostics: &mut Diagnostics) -> Vec<(FunctionId, Role)> {
     let mut roots: Vec<(FunctionId, Role)> = Vec::new();
@@ -82,7 +87,7 @@ pub fn find_roots(module: &Module, target: Target, diagnostics: &mut Diagnostics
             Some(_) if !target.is_library() && !roots.is_empty() => {
                 "only a library may have a second entry point".into()
             }
-            Some(_) if !function.body.arguments.is_empty() || module.return_type(id) != TypeId::VOID => {
+            Some(_) if !is_procedure(module, id) => {
                 "an entry point with parameters or a result cannot be lowered".into()
             }
             Some(kind) => {
@@ -98,17 +103,4 @@ pub fn find_roots(module: &Module, target: Target, diagnostics: &mut Diagnostics
         diagnostics.push(error.with_fix(format!("give its function the attribute \"hlsl.shader\"=\"{stage}\"")));
     }
     roots
-}
-
-/// The functions of `@llvm.global_ctors`, in the order in which they run.
-pub fn constructors(module: &Module) -> Vec<FunctionId> {
-    let list = module.find_global("llvm.global_ctors").and_then(|list| module.const_kind(module[list].initializer?));
-    let mut found = Vec::new();
-    for &record in list.map_or(&[][..], |list| list.operands()) {
-        if let Some(&[priority, function, ..]) = module.const_kind(record).map(|record| record.operands()) {
-            found.extend(function.as_function().map(|function| (module.int(priority), found.len(), function)));
-        }
-    }
-    found.sort_unstable();
-    found.into_iter().map(|(_, _, function)| function).collect()
 }

@@ -10,9 +10,7 @@ impl Writer<'_, '_> {
     /// A type of the source that can cross a library's boundary.
     fn passed_type(&mut self, ty: TypeId) -> Option<TypeId> {
         let facts = self.program.layout.of(ty);
-        let mut has_reference = false;
-        self.program.layout.each_scalar(ty, 0, &mut |_, scalar| has_reference |= scalar.is_reference());
-        if has_reference || (facts.count == 0 && ty != TypeId::VOID) {
+        if facts.has_opaque || facts.is_unsupported || (facts.count == 0 && ty != TypeId::VOID) {
             let ty = ir::type_name(self.program.source, ty);
             return self.fail(&UNSUPPORTED, &format!("`{ty}` cannot be passed between the functions of libraries"));
         }

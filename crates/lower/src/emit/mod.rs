@@ -7,7 +7,7 @@ mod linkage;
 mod variables;
 
 use crate::pipeline::Root;
-use crate::resources::assign_registers;
+use crate::resources::{assign_registers, check_layout};
 use crate::scalar::*;
 use crate::target::{Role, module_flag};
 use code::Writer;
@@ -48,6 +48,7 @@ pub fn emit(program: &mut Program, roots: &[Root]) -> Option<Module> {
     list_constructors(&mut module, roots, &functions);
     let mut metadata = describe(program, roots, &functions);
     for resource in listed {
+        check_layout(program, resource);
         metadata.resources.push(output.record(program, &mut module, resource).clone());
     }
     (!program.has_failed()).then(|| {

@@ -84,7 +84,7 @@ impl Importer<'_, '_> {
         if facts.is_unsupported {
             return self.fail(&UNSUPPORTED, &format!("DXIL has no type like `{}`", ir::type_name(self.module, ty)));
         }
-        self.b.program.spend(facts.count / 16, self.b.span).then(|| {
+        self.b.program.spend(facts.count / 8, self.b.span).then(|| {
             let mut types = Types::new();
             self.b.program.layout.each_scalar(ty, 0, &mut |_, ty| types.push(ty));
             types
@@ -97,7 +97,7 @@ impl Importer<'_, '_> {
             ir::Value::Arg(index) => self.arguments.get(index as usize)?.clone(),
             _ => self.constant(value)?,
         };
-        self.b.program.spend(values.len() as u64 / 16, self.b.span).then_some(values)
+        self.b.program.spend(values.len() as u64 / 8, self.b.span).then_some(values)
     }
 
     fn scalar(&mut self, value: ir::Value) -> Option<Value> {

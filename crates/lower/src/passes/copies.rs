@@ -68,7 +68,7 @@ impl View {
 
     /// Bytes do not count: HLSL has none, so they are padding or storage of no particular type.
     fn scalar_at(self, b: &Builder, at: i64) -> Option<Ty> {
-        let (ty, _) = b.program.layout.scalar_at(self.ty?, self.offset + at)?;
+        let ty = b.program.layout.scalar_at(self.ty?, self.offset + at)?;
         (ty.bits() > 8 && ty.bits() % 8 == 0).then_some(ty)
     }
 

@@ -4,7 +4,7 @@
 
 use crate::scalar::*;
 use dxlens_base::{IdMap, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// Whether nothing outside the function can see a variable.
@@ -70,7 +70,7 @@ pub fn promote(program: &mut Program, function: &mut Function, is_private: IsPri
 /// The loads and stores of the variables that nothing else uses, block by block.
 fn find_accesses(program: &Program, function: &Function, is_private: IsPrivate) -> Vec<Access> {
     let mut accesses = Vec::new();
-    let mut escapes = IdMap::default();
+    let mut escapes = FxHashSet::default();
     for (block, id, inst) in function.listed().filter(|(_, _, inst)| !matches!(inst.op, Op::Offset(_))) {
         for (position, &arg) in inst.args.iter().enumerate().filter(|&(_, &arg)| function.ty(arg) == Ty::Pointer) {
             let address = Address::of(function, arg);
@@ -80,11 +80,11 @@ fn find_accesses(program: &Program, function: &Function, is_private: IsPrivate) 
                 let ty = if is_store { function.ty(inst.args[1]) } else { inst.ty };
                 accesses.push(Access { inst: id, block, object, offset: address.constant, ty, is_store });
             } else {
-                escapes[object] = true;
+                escapes.insert(object);
             }
         }
     }
-    accesses.retain(|access| !escapes[access.object]);
+    accesses.retain(|access| !escapes.contains(&access.object));
     accesses
 }
 
@@ -119,7 +119,7 @@ impl Slots {
     /// Puts empty phis on the iterated dominance frontier of each slot's stores.
     fn place_phis(&self, b: &mut Builder, flow: &Flow) -> IdMap<BlockId, Vec<(usize, InstId)>> {
         let mut phis: IdMap<BlockId, Vec<(usize, InstId)>> = IdMap::default();
-        let frontiers = flow.frontiers();
+        let frontiers = flow.frontiers(b.program);
         for (index, slot) in self.slots.iter().enumerate() {
             let Some(ty) = slot.ty.filter(|_| !slot.read_in.is_empty()) else { continue };
             if let [only] = slot.written_in[..]

@@ -30,7 +30,7 @@ impl Place {
     /// Whether the resource is declared to hold a 64-bit value here. The optimiser also makes them of pairs of words.
     pub fn holds_64_bits(&self, b: &Builder) -> bool {
         self.shape.contents.is_none_or(|contents| {
-            b.program.layout.scalar_at(contents, self.address.constant).is_some_and(|(ty, _)| ty.bits() == 64)
+            b.program.layout.scalar_at(contents, self.address.constant).is_some_and(|ty| ty.bits() == 64)
         })
     }
 }

@@ -13,7 +13,7 @@ pub use access::lower_accesses;
 pub use bind::{binding_of, from_constant_call, mark_non_uniform, resolve_bindings};
 pub use front_end::declare_front_end_records;
 pub use registers::assign_registers;
-pub use shape::Shape;
+pub use shape::{Shape, check_layout};
 
 use crate::scalar::{Binding, ResourceId};
 use dxlens_base::{Arena, Span};

@@ -1,7 +1,8 @@
 //! What a handle's type says about its resource.
 
 use crate::layout::Layout;
-use crate::scalar::Ty;
+use crate::rules::LAYOUT;
+use crate::scalar::{Program, ResourceId, Ty};
 use dxlens_ir::{Module, TypeId};
 use dxlens_spec::{ComponentType, ResourceClass, ResourceKind};
 
@@ -68,6 +69,22 @@ impl Shape {
     /// Whether its bytes are laid out with 16-bit values, which only native 16-bit types can reach.
     pub fn needs_16_bit(&self, layout: &Layout) -> bool {
         !self.kind.is_typed() && self.contents.is_some_and(|contents| layout.of(contents).has_16_bit)
+    }
+}
+
+/// Warns of a structured buffer whose element is not laid out as Direct3D applications expect.
+pub fn check_layout(program: &mut Program, resource: ResourceId) {
+    let resource = &program.resources[resource];
+    let element = resource.shape.contents.filter(|_| resource.shape.kind == ResourceKind::StructuredBuffer);
+    let Some(facts) = element.map(|element| program.layout.of(element)) else { return };
+    let (size, expected) = (facts.size, facts.structured.0);
+    if facts.is_displaced || size != expected {
+        let message = if size == expected {
+            "the IR puts the element's members at other offsets than DXC does".into()
+        } else {
+            format!("the IR gives the element {size} bytes, where DXC gives it {expected}")
+        };
+        program.diagnostics.warning(&LAYOUT, resource.span, message);
     }
 }
 

@@ -19,7 +19,7 @@ struct Format {
 impl Format {
     fn of(b: &Builder, place: &Place) -> Outcome<Format> {
         let (layout, contents) = (&b.program.layout, place.shape.contents.ok_or(NO_COMPONENT)?);
-        let (count, (ty, _)) = (layout.of(contents).count as u32, layout.scalar_at(contents, 0).ok_or(NO_COMPONENT)?);
+        let (count, ty) = (layout.of(contents).count as u32, layout.scalar_at(contents, 0).ok_or(NO_COMPONENT)?);
         Ok(match ty.bits() {
             64 => Format { ty: I32, count: 2 * count },
             1 => Format { ty: I32, count },

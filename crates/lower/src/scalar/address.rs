@@ -27,7 +27,7 @@ impl Address {
     }
 
     pub fn object(&self) -> Option<ObjectId> {
-        if let Value::Object(object) = self.base { Some(object) } else { None }
+        self.base.object()
     }
 
     /// The largest power of two that divides the variable part, whatever the indices are.

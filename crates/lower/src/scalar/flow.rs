@@ -1,7 +1,7 @@
 //! A snapshot of a function's control flow.
 
-use super::{BlockId, Function};
-use dxlens_base::IdMap;
+use super::{BlockId, Function, Program};
+use dxlens_base::{IdMap, Span};
 use dxlens_ir::{Cfg, Dominators};
 
 /// It holds the reachable blocks, and one edge at most between any two.
@@ -61,7 +61,19 @@ impl Flow {
         self.cfg.position(from) >= self.cfg.position(to)
     }
 
-    pub fn frontiers(&self) -> IdMap<BlockId, Vec<BlockId>> {
-        self.dominators.frontiers(&self.cfg)
+    /// The joins where each block's dominance ends. Deeply nested loops have very many, so they count as work.
+    pub fn frontiers(&self, program: &mut Program) -> IdMap<BlockId, Vec<BlockId>> {
+        let mut frontiers: IdMap<BlockId, Vec<BlockId>> = IdMap::default();
+        for &join in &self.order {
+            let mut work: Vec<_> = self.predecessors(join).to_vec();
+            while let Some(block) = work.pop() {
+                let is_new = Some(block) != self.dominators.parent(join) && frontiers[block].last() != Some(&join);
+                if is_new && program.spend(1, Span::NONE) {
+                    frontiers[block].push(join);
+                    work.extend(self.dominators.parent(block));
+                }
+            }
+        }
+        frontiers
     }
 }

@@ -140,6 +140,10 @@ impl Value {
         if let Value::Const(ty, bits) = self { Some(evaluate::signed(ty, bits)) } else { None }
     }
 
+    pub fn object(self) -> Option<ObjectId> {
+        if let Value::Object(object) = self { Some(object) } else { None }
+    }
+
     pub fn is_undef(self) -> bool {
         matches!(self, Value::Undef(_))
     }

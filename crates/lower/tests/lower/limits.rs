@@ -70,6 +70,25 @@ fn many_variables_across_many_branches_get_a_phi_each() {
 }
 
 #[test]
+fn each_function_of_a_library_makes_only_its_own_handles() {
+    let (count, ty) = (1500, r#"target("dx.RawBuffer", i32, 1, 0)"#);
+    let bind =
+        |n| format!("%h{n} = call {ty} @llvm.dx.resource.handlefrombinding(i32 0, i32 {n}, i32 1, i32 0, ptr null)");
+    let update = format!("%slot = call i32 @llvm.dx.resource.updatecounter({ty} %h, i8 1)");
+    let text = [
+        "target triple = \"dxil-pc-shadermodel6.3-library\"\n".into(),
+        "@llvm.global_ctors = appending global [1 x { i32, ptr }] [{ i32, ptr } { i32 0, ptr @bind }]\n".into(),
+        format!(
+            "define internal void @bind() {{\n{}ret void\n}}\n",
+            lines(count, |n| format!("{}\nstore {ty} %h{n}, ptr @g{n}", bind(n)))
+        ),
+        lines(count, |n| format!("@g{n} = internal global {ty} poison")),
+        lines(count, |n| format!("define void @f{n}() {{\n%h = load {ty}, ptr @g{n}\n{update}\nret void\n}}")),
+    ];
+    assert_eq!(dxlens_ir::print(&lowered(&text.concat())).matches("(i32 160,").count(), count);
+}
+
+#[test]
 fn types_nested_to_the_limit_are_lowered() {
     let ty = format!("{}i32{}", "[1 x ".repeat(250), "]".repeat(250));
     let body = format!(

@@ -77,10 +77,6 @@ pub fn ldexp(b: &mut Builder, x: &[Value]) -> Value {
     })
 }
 
-pub fn fused_multiply_add(b: &mut Builder, x: &[Value]) -> Value {
-    b.math(if b.ty(x[0]) == Ty::Double { DxOp::Fma } else { DxOp::FMad }, x)
-}
-
 pub fn atan2(b: &mut Builder, args: &[Value]) -> Value {
     let (y, x, ty) = (args[0], args[1], b.ty(args[0]));
     let ratio = b.binary(FDiv, y, x);

@@ -22,7 +22,7 @@ type Whole = fn(&mut Importer, &Call) -> Option<Values>;
 
 #[derive(Clone, Copy)]
 enum Form {
-    /// A hint with no effect. Any result is the first argument.
+    /// A hint with no effect. A result of the first argument's type is that argument.
     Hint,
     /// One operation for each lane, with these constant bytes as further arguments.
     Direct(DxOp, &'static [u8]),
@@ -75,7 +75,8 @@ impl Importer<'_, '_> {
     pub(super) fn intrinsic(&mut self, intrinsic: &Intrinsic, id: ir::InstId, types: &[Ty]) -> Option<Values> {
         let (&Intrinsic(_, letters, form), operands) = (intrinsic, self.body.call_arguments(id));
         if let Form::Hint = form {
-            return if types.is_empty() { Some(Values::new()) } else { self.values(*operands.first()?) };
+            let same = operands.first().filter(|&&first| !types.is_empty() && self.type_of(first) == self.body[id].ty);
+            return same.map_or(Some(types.iter().map(|&ty| Value::Undef(ty)).collect()), |&first| self.values(first));
         }
         let args = operands.iter().map(|&operand| self.values(operand)).collect::<Option<_>>()?;
         let call = Call { id, operands, args, types };

@@ -23,6 +23,7 @@ pub(super) static INTRINSICS: &[Intrinsic] = table! {
     "experimental.noalias.scope.decl" "" Hint;
     "fake.use" "" Hint;
     "invariant.end" "" Hint;
+    "invariant.start" "" Hint;
     "lifetime.end" "" Hint;
     "lifetime.start" "" Hint;
     "sideeffect" "" Hint;
@@ -47,7 +48,7 @@ pub(super) static INTRINSICS: &[Intrinsic] = table! {
     "exp2" "f" Direct(Dx::Exp, &[]);
     "fabs" "f" Direct(Dx::FAbs, &[]);
     "floor" "f" Direct(Dx::RoundNi, &[]);
-    "fma" "fff" Lane(floats::fused_multiply_add);
+    "fma" "fff" Direct(Dx::Fma, &[]);
     "fmuladd" "fff" Direct(Dx::FMad, &[]);
     "is.fpclass" "fi" Whole(floats::classify);
     "ldexp" "fn" Lane(floats::ldexp);
