@@ -6,18 +6,17 @@ use dxlens_reflect::{BitField, Buffer, BufferKind, Member, Scalar, Type};
 use dxlens_spec::ResourceKind;
 
 use super::names::{hlsl_name, is_object};
-use crate::Shader;
+
 use crate::metadata::{DxilMetadata, FieldAnnotation, MatrixOrder, Resource};
 
 /// One buffer for each resource that has a layout, in their order. One without annotations has a size and no members.
-pub fn buffers(shader: &Shader, has_spans: bool) -> Vec<Buffer> {
-    let Shader { module, metadata, .. } = shader;
+pub fn buffers(module: &Module, metadata: &DxilMetadata, has_spans: bool) -> Vec<Buffer> {
     let layout = DataLayout::new(&module.data_layout);
     let mut converter = Converter { module, metadata, layout, has_spans, is_dense: false, structs: Default::default() };
     metadata.resources.iter().filter_map(|resource| converter.buffer(resource)).collect()
 }
 
-pub fn kind_of(resource: ResourceKind) -> Option<BufferKind> {
+fn kind_of(resource: ResourceKind) -> Option<BufferKind> {
     match resource {
         ResourceKind::CBuffer => Some(BufferKind::Constant),
         ResourceKind::TBuffer => Some(BufferKind::Texture),
@@ -27,7 +26,7 @@ pub fn kind_of(resource: ResourceKind) -> Option<BufferKind> {
 }
 
 /// Whether a buffer's one member stands for its whole content.
-pub fn is_template(buffer: &Buffer) -> bool {
+fn is_template(buffer: &Buffer) -> bool {
     match &buffer.members[..] {
         [only] if buffer.kind != BufferKind::Structured => {
             only.name == buffer.name && matches!(only.ty, Type::Struct(_))
@@ -37,7 +36,7 @@ pub fn is_template(buffer: &Buffer) -> bool {
 }
 
 /// Whether a member is a base class, which is named after its type.
-pub fn is_base(name: &str, ty: &Type) -> bool {
+fn is_base(name: &str, ty: &Type) -> bool {
     matches!(ty, Type::Struct(base) if !name.is_empty() && base.name.rsplit("::").next() == Some(name))
 }
 
@@ -67,16 +66,13 @@ impl Converter<'_> {
             BufferKind::Texture => annotation.map(|annotation| annotation.size),
             BufferKind::Structured => Some(resource.stride),
         };
+        // Only newer compilers mark the variables that are used, so where none is marked, nothing is known.
+        let unmarked = members.iter().any(|member| member.used.is_some()).then_some(false);
         for member in &mut members {
             if self.is_dense {
                 "$Element".clone_into(&mut member.name);
             }
-            member.is_base = false;
-        }
-        if kind != BufferKind::Structured && self.metadata.validator_at_least(5) && members.len() > 1 {
-            let used = annotation.iter().flat_map(|annotation| &annotation.fields).filter(|field| field.is_used);
-            let used: rustc_hash::FxHashSet<_> = used.filter_map(|field| field.offset.map(u64::from)).collect();
-            members.iter_mut().for_each(|member| member.used = member.offset.map(|offset| used.contains(&offset)));
+            (member.is_base, member.used) = (false, member.used.or(unmarked));
         }
         let (name, native_16bit) = (resource.name.clone(), self.metadata.native_16bit());
         let buffer = Buffer { name, span, kind, members, size: size.map(u64::from), native_16bit, ..Buffer::default() };
@@ -104,7 +100,8 @@ impl Converter<'_> {
 
     fn member(&mut self, ty: TypeId, field: &FieldAnnotation, offset: Option<u64>) -> Member {
         let ty = self.convert(ty, field);
-        Member { offset, is_base: is_base(&field.name, &ty), ..Member::new(&field.name, self.span(field.span), ty) }
+        let (is_base, used) = (is_base(&field.name, &ty), field.is_used.then_some(true));
+        Member { offset, is_base, used, ..Member::new(&field.name, self.span(field.span), ty) }
     }
 
     fn scalar(&self, field: &FieldAnnotation) -> Option<Scalar> {

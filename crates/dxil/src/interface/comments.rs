@@ -1,13 +1,18 @@
-//! Names and layouts from the comments at the start of a listing, for a module that the compiler has stripped of them.
+//! Names and annotations from the comments at the start of a listing, for a module that the compiler has stripped.
+//!
+//! The comments only name and place the fields of the module's own types, so one that no longer fits is passed over.
 
 use dxlens_base::Span;
 use dxlens_base::limits::MAX_NESTING;
-use dxlens_reflect::{BufferKind, Interface, Member, Scalar, Type};
+use dxlens_ir::{Module, TypeId};
+use dxlens_spec::ResourceKind;
 use rustc_hash::FxHashMap;
 
-use super::buffers::{is_base, is_template, kind_of};
-use super::names::{hlsl_name, is_object};
 use crate::listing::{CLASS_NAMES, ID_PREFIXES, component_from_name};
+use crate::metadata::*;
+
+/// How the definition of a buffer starts, and whether that is a structured one.
+const HEADINGS: [(&str, bool); 3] = [("cbuffer ", false), ("tbuffer ", false), ("Resource bind info for ", true)];
 
 /// A line's text after the semicolon, trimmed.
 #[derive(Clone, Copy)]
@@ -16,30 +21,52 @@ struct Line<'a> {
     span: Span,
 }
 
-/// Resources are matched by class and ID, so that their names outlast an edit to their registers.
-pub fn complete(interface: &mut Interface, listing: &str) {
+/// A field as a comment declares it. Its offset counts from the start of the buffer.
+struct Declared {
+    field: FieldAnnotation,
+    /// Stated only for a buffer as a whole.
+    size: u32,
+    /// Those of a struct.
+    members: Vec<Declared>,
+}
+
+/// Adds the names and annotations that `metadata` lacks.
+pub fn complete(module: &Module, metadata: &mut DxilMetadata, listing: &str) {
     let lines = header(listing);
     let section = |title| lines.iter().position(|line| line.text == title).map_or(&[][..], |at| &lines[at + 1..]);
     let rows = section("Resource Bindings:").iter().skip(3).take_while(|line| !line.text.is_empty());
+    // Matching by class and ID lets a name outlast an edit to the registers.
     let names: FxHashMap<_, _> = rows.filter_map(|line| binding_row(line.text)).collect();
-    for resource in interface.resources.iter_mut().filter(|resource| resource.name.is_empty()) {
-        let name = resource.id.and_then(|id| names.get(&(resource.binding.class.0, id)));
-        name.into_iter().for_each(|name| resource.name.push_str(name));
+    for resource in metadata.resources.by_class.iter_mut().flatten().filter(|resource| resource.name.is_empty()) {
+        resource.name.push_str(names.get(&(resource.class.0, resource.id)).unwrap_or(&""));
     }
-    let mut definitions = definitions(section("Buffer Definitions:"), interface.native_16bit);
-    let resources = interface.resources.iter().filter(|resource| kind_of(resource.kind).is_some());
-    for (buffer, resource) in
-        interface.buffers.iter_mut().zip(resources).filter(|(buffer, _)| buffer.members.is_empty())
-    {
-        buffer.name.clone_from(&resource.name);
-        let is_structured = buffer.kind == BufferKind::Structured;
-        if let Some((span, content)) = definitions.remove(&(is_structured, buffer.name.clone())) {
-            buffer.span = span;
-            buffer.members = if is_structured { vec![content] } else { content.ty.members().to_vec() };
-            buffer.members.iter_mut().for_each(|member| member.is_base = false);
-            buffer.is_template = is_template(buffer);
+    let mut definitions = definitions(section("Buffer Definitions:"));
+    // Cbuffers go first, as only their comments have the offsets that belong in an annotation.
+    for kind in [ResourceKind::CBuffer, ResourceKind::TBuffer, ResourceKind::StructuredBuffer] {
+        let is_structured = kind == ResourceKind::StructuredBuffer;
+        for resource in metadata.resources.iter().filter(|resource| resource.kind == kind) {
+            let Some(mut content) = definitions.remove(&(is_structured, &resource.name[..])) else { continue };
+            if is_structured {
+                content = Declared { field: content.field.clone(), size: 0, members: vec![content] };
+            }
+            annotate(module, &mut metadata.annotations, resource.ty, &content);
         }
     }
+}
+
+fn annotate(module: &Module, annotations: &mut Annotations, ty: TypeId, declared: &Declared) {
+    let ty = without_arrays(module, ty);
+    let types = module.fields(ty);
+    if types.is_empty() || types.len() != declared.members.len() || annotations.of_struct(ty).is_some() {
+        return;
+    }
+    let field = |member: &Declared| FieldAnnotation {
+        offset: member.field.offset.zip(declared.field.offset).and_then(|(own, start)| own.checked_sub(start)),
+        ..member.field.clone()
+    };
+    let fields = declared.members.iter().map(field).collect();
+    annotations.add_struct(StructAnnotation { ty, size: declared.size, fields, ..StructAnnotation::default() });
+    types.iter().zip(&declared.members).for_each(|(&ty, member)| annotate(module, annotations, ty, member));
 }
 
 fn header(listing: &str) -> Vec<Line<'_>> {
@@ -59,43 +86,32 @@ fn header(listing: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// The class, ID and name in a row of the table. Wide columns run together, so the ID may have text after it.
+/// The class, ID and name in a row of the table. Wide columns run together, so a word may have more at its end.
 fn binding_row(row: &str) -> Option<((u32, u32), &str)> {
     let mut words = row.split_whitespace();
-    let name = words.next()?;
-    let id = |word: &str| {
-        let (class, rest) =
-            (0..).zip(ID_PREFIXES).find_map(|(class, prefix)| Some((class, word.strip_prefix(prefix)?)))?;
-        Some((class, rest.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()?))
-    };
-    // In a row without a name, the first word is the class.
-    let is_named = CLASS_NAMES.iter().any(|class| words.clone().next().is_some_and(|word| word.starts_with(class)));
-    Some((words.find_map(id).filter(|_| is_named)?, name))
+    let (name, class) = (words.next()?, words.next()?);
+    let class = CLASS_NAMES.iter().position(|known| class.starts_with(known))?;
+    let id = words.find_map(|word| word.strip_prefix(ID_PREFIXES[class]))?;
+    Some(((class as u32, id.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()?), name))
 }
 
-/// The content of each buffer and the span of its heading, by whether it is structured and by its name.
-fn definitions<'a>(lines: &[Line<'a>], native_16bit: bool) -> FxHashMap<(bool, String), (Span, Member)> {
+/// The content of each buffer, by whether it is structured and by its name.
+fn definitions<'a>(lines: &[Line<'a>]) -> FxHashMap<(bool, &'a str), Declared> {
     let mut definitions = FxHashMap::default();
-    let mut heading = None;
-    // The structs that are open, each with its members so far. Their offsets still count from the buffer's start.
-    let mut open: Vec<(Line<'a>, Vec<Member>)> = Vec::new();
+    let mut buffer = None;
+    // The members so far of each struct that is open.
+    let mut open: Vec<Vec<Declared>> = Vec::new();
     for &line in lines.iter().take_while(|line| line.text != "Resource Bindings:") {
-        let headings = [("cbuffer ", false), ("tbuffer ", false), ("Resource bind info for ", true)];
-        if let Some(key) =
-            headings.iter().find_map(|&(start, kind)| Some((kind, line.text.strip_prefix(start)?.to_owned())))
-        {
-            heading = Some((key, line.span));
+        let heading = HEADINGS.iter().find_map(|&(start, kind)| Some((kind, line.text.strip_prefix(start)?)));
+        if heading.is_some() || open.len() > MAX_NESTING as usize + 1 {
+            buffer = heading;
             open.clear();
-        } else if let Some(name) = line.text.strip_prefix("struct ") {
-            if open.len() > MAX_NESTING as usize {
-                heading = None;
-                open.clear();
-            }
-            open.push((Line { text: name, ..line }, Vec::new()));
-        } else if let Some(member) = member(line, &mut open, native_16bit) {
+        } else if line.text.starts_with("struct ") {
+            open.push(Vec::new());
+        } else if let Some(declared) = declaration(line, &mut open) {
             match open.last_mut() {
-                Some((_, members)) => members.push(member),
-                None => definitions.extend(heading.take().map(|(key, span)| (key, (span, member)))),
+                Some(members) => members.push(declared),
+                None => definitions.extend(buffer.take().map(|buffer| (buffer, declared))),
             }
         }
     }
@@ -103,32 +119,29 @@ fn definitions<'a>(lines: &[Line<'a>], native_16bit: bool) -> FxHashMap<(bool, S
 }
 
 /// Reads `float4 tint[2];  ; Offset: 16`, or `} light;  ; Offset: 32`, which closes a struct.
-fn member(line: Line, open: &mut Vec<(Line, Vec<Member>)>, native_16bit: bool) -> Option<Member> {
-    let (declaration, place) = line.text.rsplit_once("; Offset:")?;
-    let offset: u64 = place.split_whitespace().next()?.parse().ok()?;
-    let (type_text, declarator) = declaration.trim_end().trim_end_matches(';').rsplit_once(' ')?;
-    let mut ty = if type_text == "}" {
-        let (heading, mut members) = open.pop()?;
-        members.iter_mut().for_each(|member| member.offset = member.offset.and_then(|at| at.checked_sub(offset)));
-        let name = hlsl_name(heading.text);
-        if is_object(&name) { Type::Object(name.into()) } else { Type::structure(name, heading.span, members) }
-    } else {
-        numeric_type(type_text, native_16bit).unwrap_or_else(|| Type::Unknown(type_text.into()))
+fn declaration(line: Line, open: &mut Vec<Vec<Declared>>) -> Option<Declared> {
+    let (text, place) = line.text.rsplit_once("; Offset:")?;
+    let (offset, size) = place.split_once("Size:").unwrap_or((place, "0"));
+    let text = text.trim_end().trim_end_matches(';');
+    let mut field = FieldAnnotation { offset: offset.trim().parse().ok(), span: line.span, ..Default::default() };
+    let (members, declarator) = match text.strip_prefix("} ") {
+        Some(declarator) => (open.pop()?, declarator),
+        None => {
+            let (type_name, declarator) = text.rsplit_once(' ')?;
+            read_type(type_name, &mut field);
+            (Vec::new(), declarator)
+        }
     };
-    let (name, count) = declarator.split_once('[').unwrap_or((declarator, ""));
-    if let Some(count) = count.strip_suffix(']') {
-        ty = Type::array(ty, count.parse().ok());
-    }
-    Some(Member { offset: Some(offset), is_base: is_base(name, &ty), ..Member::new(name, line.span, ty) })
+    field.name.push_str(declarator.split_once('[').map_or(declarator, |(name, _)| name));
+    Some(Declared { field, size: size.trim().parse().unwrap_or(0), members })
 }
 
-fn numeric_type(text: &str, native_16bit: bool) -> Option<Type> {
+fn read_type(text: &str, field: &mut FieldAnnotation) -> Option<()> {
     let (order, name) = text.rsplit_once(' ').unwrap_or(("", text));
-    let (component, shape) = component_from_name(name)?;
-    let scalar = Scalar::from_component(component, native_16bit)?;
-    Some(match shape.split_once('x') {
-        Some((rows, columns)) => Type::matrix(scalar, rows.parse().ok()?, columns.parse().ok()?, order == "row_major"),
-        None if shape.is_empty() => Type::Scalar(scalar),
-        None => Type::Vector(scalar, shape.parse().ok()?),
-    })
+    let shape;
+    (field.component_type, shape) = component_from_name(name)?;
+    let (rows, columns) = shape.split_once('x')?;
+    let order = if order == "row_major" { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
+    field.matrix = Some(MatrixAnnotation { rows: rows.parse().ok()?, columns: columns.parse().ok()?, order });
+    Some(())
 }

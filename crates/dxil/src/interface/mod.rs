@@ -4,10 +4,13 @@ mod buffers;
 mod comments;
 mod names;
 
-use dxlens_base::{Diagnostics, Place, Span};
-use dxlens_container::{Container, root_signature};
+use std::borrow::Cow;
+
+use dxlens_base::{Diagnostic, Diagnostics, Span};
+use dxlens_container::{Container, Damage, root_signature};
+use dxlens_ir::Module;
 use dxlens_reflect::{
-    self as reflect, Assignment, Binding, Count, Entry, Interface, NamedRootSignature, SignatureElement,
+    self as reflect, Assignment, Binding, Count, Entry, Interface, NamedRootSignature, RootSignature, SignatureElement,
 };
 use dxlens_spec::{ComponentType, ResourceClass, ResourceKind, ShaderKind, SignatureKind};
 
@@ -17,12 +20,11 @@ use crate::{Programs, ResourceProperties, Shader};
 /// The interface of a module. `listing` is the text that it was parsed from, at offset 0 of the source map: where the
 /// compiler has stripped names and layouts from the metadata, they are taken from the comments at its start.
 pub fn of_shader(shader: &Shader, listing: Option<&str>, diagnostics: &mut Diagnostics) -> Interface {
-    let mut interface = describe(shader, true, diagnostics);
+    let mut metadata = Cow::Borrowed(&shader.metadata);
     if let Some(text) = listing {
-        comments::complete(&mut interface, text);
+        comments::complete(&shader.module, metadata.to_mut(), text);
     }
-    reflect::layout::lay_out(&mut interface.buffers, diagnostics);
-    interface
+    describe(&shader.module, &metadata, true, diagnostics)
 }
 
 /// The interface of a container: what its modules say, or else what its other parts do. Nothing in it has a span.
@@ -31,8 +33,7 @@ pub fn of_container(container: &Container, programs: &Programs, diagnostics: &mu
     let Some(shader) = programs.most_reflective().filter(|shader| !shader.metadata.is_malformed()) else {
         return from_parts;
     };
-    let mut interface = describe(shader, false, diagnostics);
-    reflect::layout::lay_out(&mut interface.buffers, diagnostics);
+    let mut interface = describe(&shader.module, &shader.metadata, false, diagnostics);
     // That of `STAT` is always 0.0.
     interface.validator_version = programs.code.as_ref().and_then(|code| code.metadata.validator_version);
     interface.features = from_parts.features.or(interface.features);
@@ -41,8 +42,7 @@ pub fn of_container(container: &Container, programs: &Programs, diagnostics: &mu
     interface
 }
 
-fn describe(shader: &Shader, has_spans: bool, diagnostics: &mut Diagnostics) -> Interface {
-    let metadata = &shader.metadata;
+fn describe(module: &Module, metadata: &DxilMetadata, has_spans: bool, diagnostics: &mut Diagnostics) -> Interface {
     let span = |span| if has_spans { span } else { Span::NONE };
     let mut interface = Interface {
         model: Some(metadata.model).filter(|model| model.kind != ShaderKind::Invalid),
@@ -50,36 +50,44 @@ fn describe(shader: &Shader, has_spans: bool, diagnostics: &mut Diagnostics) -> 
         native_16bit: metadata.native_16bit(),
         features: metadata.node.map(|_| metadata.flags.features()),
         entries: entries(metadata),
-        resources: metadata.resources.iter().map(|record| resource(shader, record, span(record.span))).collect(),
-        buffers: buffers::buffers(shader, has_spans),
+        resources: metadata
+            .resources
+            .iter()
+            .map(|record| resource(module, metadata, record, span(record.span)))
+            .collect(),
+        buffers: buffers::buffers(module, metadata, has_spans),
         ..Interface::default()
     };
+    reflect::layout::lay_out(&mut interface.buffers, diagnostics);
     if !has_spans {
         forget_spans(&mut interface.entries);
     }
-    let mut read = |bytes: &[u8], at: Span| {
-        let read = root_signature::read(bytes).map(|signature| reflect::RootSignature { span: span(at), ..signature });
-        let report = |damage: dxlens_container::Damage| {
-            diagnostics.push(dxlens_base::Diagnostic { place: Place::from(span(at)), ..damage.diagnostic() });
-        };
-        read.map_err(report).ok()
-    };
+    let mut read = |bytes: &[u8], at: Span| read_root_signature(bytes, span(at), diagnostics);
     interface.root_signature = metadata.root_signature.as_ref().and_then(|blob| read(&blob.bytes, blob.span));
+    for (name, bytes, at) in library_root_signatures(metadata) {
+        let named = read(bytes, at).map(|signature| NamedRootSignature { name: name.to_owned(), signature });
+        interface.named_root_signatures.extend(named);
+    }
+    interface
+}
+
+fn read_root_signature(bytes: &[u8], span: Span, diagnostics: &mut Diagnostics) -> Option<RootSignature> {
+    let report = |damage: Damage| diagnostics.push(Diagnostic { place: span.into(), ..damage.diagnostic() });
+    root_signature::read(bytes).map_err(report).ok().map(|signature| RootSignature { span, ..signature })
+}
+
+/// Those of entry points, and then those that are subobjects.
+fn library_root_signatures(metadata: &DxilMetadata) -> impl Iterator<Item = (&str, &[u8], Span)> {
     let of_entries = metadata.entries.iter().filter_map(|entry| {
         let Blob { bytes, span } = entry.root_signature.as_ref()?;
-        Some((unmangled(&entry.name), bytes, *span))
+        Some((unmangled(&entry.name), &bytes[..], *span))
     });
-    let of_subobjects = metadata.subobjects.iter().filter_map(|subobject| match &subobject.kind {
-        SubobjectKind::GlobalRootSignature(bytes) | SubobjectKind::LocalRootSignature(bytes) if has_spans => {
-            Some((subobject.name.as_str(), bytes, Span::NONE))
+    of_entries.chain(metadata.subobjects.iter().filter_map(|subobject| match &subobject.kind {
+        SubobjectKind::GlobalRootSignature(bytes) | SubobjectKind::LocalRootSignature(bytes) => {
+            Some((subobject.name.as_str(), &bytes[..], Span::NONE))
         }
         _ => None,
-    });
-    let named = |(name, bytes, at): (&str, &Vec<u8>, Span)| {
-        Some(NamedRootSignature { name: name.to_owned(), signature: read(bytes, at)? })
-    };
-    interface.named_root_signatures = of_entries.chain(of_subobjects).filter_map(named).collect();
-    interface
+    }))
 }
 
 pub(crate) fn entries(metadata: &DxilMetadata) -> Vec<Entry> {
@@ -143,13 +151,13 @@ pub(crate) fn binding(resource: &Resource) -> Binding {
     }
 }
 
-fn resource(shader: &Shader, record: &Resource, span: Span) -> reflect::Resource {
-    let (module, kind, binding) = (&shader.module, record.kind, binding(record));
+fn resource(module: &Module, metadata: &DxilMetadata, record: &Resource, span: Span) -> reflect::Resource {
+    let (kind, binding) = (record.kind, binding(record));
     let object = record.object_type(module);
     let element_count = kind.is_typed().then(|| ResourceProperties::of(module, record).component_count());
     let size = match kind {
         _ if record.class == ResourceClass::CBuffer => Some(record.size),
-        ResourceKind::TBuffer => shader.metadata.annotations.of_struct(object).map(|annotation| annotation.size),
+        ResourceKind::TBuffer => metadata.annotations.of_struct(object).map(|annotation| annotation.size),
         ResourceKind::StructuredBuffer => Some(record.stride),
         _ => None,
     };
