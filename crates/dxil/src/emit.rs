@@ -38,12 +38,9 @@ pub fn emit(module: &mut Module, metadata: &mut DxilMetadata) {
 
 fn mark_columns(module: &Module, body: &Body, entry: &mut EntryPoint) {
     for call in body.insts().filter_map(|id| OpCall::at(module, body, id)) {
-        let signature = match call.op {
-            Op::LoadInput => SignatureKind::Input,
-            Op::StoreOutput | Op::StoreVertexOutput => SignatureKind::Output,
-            Op::LoadPatchConstant | Op::StorePatchConstant | Op::StorePrimitiveOutput => SignatureKind::PatchConstant,
-            _ => continue,
-        };
+        // DXC does not count an input that is only interpolated anew, or read at a vertex.
+        let is_counted = |&kind: &SignatureKind| kind != SignatureKind::Input || call.op == Op::LoadInput;
+        let Some(signature) = call.signature().filter(is_counted) else { continue };
         let elements = &mut entry.signatures[signature as usize];
         let element = call.int(module, 1).and_then(|id| elements.get_mut(usize::try_from(id).ok()?));
         if let (Some(element), Some(column @ 0..4)) = (element, call.int(module, 3)) {

@@ -1,12 +1,13 @@
 //! What the text under the pointer means, for an editor's hover.
 
 use dxlens_base::Span;
-use dxlens_ir::{Module, Value};
+use dxlens_ir::{Function, Module, Value};
 use dxlens_spec::opcode::{Op, OperandType, Parameter};
 use dxlens_spec::{Name, ShaderKind};
 
+use crate::metadata::{self, EntryPoint};
 use crate::ops::{Handles, OpCall, ResourceIndex};
-use crate::{DxilMetadata, ResourceProperties, metadata};
+use crate::{DxilMetadata, ResourceProperties, interface};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Explanation {
@@ -18,32 +19,68 @@ pub struct Explanation {
 
 /// Explains the `dx.op` call, or the operand of `dx.*` metadata, at an offset in the module's source.
 pub fn explain(module: &Module, offset: u32) -> Option<Explanation> {
-    for (_, function) in module.functions() {
-        let body = &function.body;
+    for (function, Function { body, .. }) in module.functions() {
         if let Some(id) = body.insts().find(|&id| body[id].span.touches(offset)) {
             let call = OpCall::at(module, body, id)?;
             let metadata = DxilMetadata::read(module);
             let index = ResourceIndex::new(&metadata.resources);
-            let text = describe_call(module, &call, &mut Handles::new(module, body, &index));
+            let entry = metadata.entry().or(metadata.entries_by_function()[function]);
+            let text = Describer { module, call, entry, handles: Handles::new(module, body, &index) }.describe();
             return Some(Explanation { span: body[id].span, text });
         }
     }
     metadata::explain_operand(module, offset).map(|(span, text)| Explanation { span, text })
 }
 
-fn describe_call(module: &Module, call: &OpCall, handles: &mut Handles) -> String {
-    let op = call.op;
-    let mut text = format!("{} (opcode {}): shader model 6.{} and later", op.name(), op.number(), op.minimum_minor());
-    text += &stages(op);
-    for (parameter, &argument) in op.parameters().zip(&call.arguments[1..]) {
-        text += "\n";
-        text += parameter.name;
-        if let Some(value) = describe_argument(module, op, &parameter, argument, handles) {
-            text += " = ";
-            text += &value;
+struct Describer<'a> {
+    module: &'a Module,
+    call: OpCall<'a>,
+    entry: Option<&'a EntryPoint>,
+    handles: Handles<'a>,
+}
+
+impl Describer<'_> {
+    fn describe(&mut self) -> String {
+        let OpCall { op, arguments, .. } = self.call;
+        let summary = op.summary().map(|summary| format!(": {summary}")).unwrap_or_default();
+        let mut lines = vec![
+            format!("{} (opcode {}){summary}", op.name(), op.number()),
+            format!("Shader model 6.{} and later{}", op.minimum_minor(), stages(op)),
+        ];
+        for (index, (parameter, &argument)) in op.parameters().zip(&arguments[1..]).enumerate() {
+            let element = if index == 0 { self.element() } else { None };
+            lines.push(match element.or_else(|| self.argument(&parameter, argument)) {
+                Some(value) => format!("{} = {value}", parameter.name),
+                None => parameter.name.to_owned(),
+            });
+        }
+        lines.join("\n")
+    }
+
+    /// The signature element that the call reads or writes.
+    fn element(&self) -> Option<String> {
+        let id = self.call.int(self.module, 1)?;
+        let element = self.entry?.signature(self.call.signature()?).get(usize::try_from(id).ok()?)?;
+        Some(format!("{id} ({}{})", element.display_name(), element.indices.first()?))
+    }
+
+    fn argument(&mut self, parameter: &Parameter, value: Value) -> Option<String> {
+        let module = self.module;
+        match parameter.ty {
+            _ if module.is_undef(value) => Some("unused".to_owned()),
+            OperandType::Named("ResourceProperties") => Some(ResourceProperties::read(module, value)?.to_string()),
+            OperandType::Named("Handle") => match self.handles.resource(value) {
+                Some(resource) => Some(interface::binding(resource).to_string()),
+                None => Some(self.handles.properties(value)?.to_string()),
+            },
+            OperandType::Int(1) => Some((module.int(value)? != 0).to_string()),
+            _ => {
+                let number = module.signed_int(value)?;
+                let name = usize::try_from(number).ok().and_then(|at| self.call.op.value_names(parameter).get(at));
+                Some(name.map_or_else(|| number.to_string(), |&name| name.to_owned()))
+            }
         }
     }
-    text
 }
 
 fn stages(op: Op) -> String {
@@ -52,26 +89,4 @@ fn stages(op: Op) -> String {
     let allowed: Vec<_> =
         all.clone().filter(|name| op.stages() >> name.value & 1 != 0).map(|name| name.label).collect();
     if allowed.len() == all.count() { String::new() } else { format!(", in {} shaders", allowed.join(", ")) }
-}
-
-fn describe_argument(
-    module: &Module,
-    op: Op,
-    parameter: &Parameter,
-    value: Value,
-    handles: &mut Handles,
-) -> Option<String> {
-    match parameter.ty {
-        _ if module.is_undef(value) => Some("unused".to_owned()),
-        OperandType::Named("ResourceProperties") => Some(ResourceProperties::read(module, value)?.to_string()),
-        OperandType::Named("Handle") => match handles.resource(value) {
-            Some(resource) => Some(crate::interface::binding(resource).to_string()),
-            None => Some(handles.properties(value)?.to_string()),
-        },
-        _ => {
-            let number = module.int(value).and_then(|number| usize::try_from(number).ok());
-            let name = number.and_then(|number| op.value_names(parameter).get(number));
-            name.map(|name| (*name).to_owned()).or_else(|| Some(module.int(value)?.to_string()))
-        }
-    }
 }

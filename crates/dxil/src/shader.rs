@@ -61,6 +61,6 @@ impl Programs {
 
     /// The module that says the most about resources.
     pub fn most_reflective(&self) -> Option<&Shader> {
-        self.reflection.iter().chain(&self.code).find(|shader| shader.is_dxil())
+        self.reflection.iter().find(|shader| !shader.metadata.is_malformed()).or(self.code.as_ref())
     }
 }

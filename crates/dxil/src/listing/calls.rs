@@ -72,8 +72,10 @@ impl<'a> Comments<'a> {
         };
         let comment = &mut self.by_op[op as usize];
         if comment.is_empty() {
-            let parameters: Vec<_> = op.parameters().map(|parameter| parameter.name).collect();
-            *comment = format!("  ; {}({})", op.name(), parameters.join(","));
+            comment.reserve(128);
+            comment.extend(["  ; ", op.name(), "("]);
+            comment.extend(op.parameters().flat_map(|parameter| [",", parameter.name]).skip(1));
+            comment.push(')');
         }
         out.push_str(comment);
         if let (Op::AnnotateHandle, Some(&words)) = (op, arguments.get(2).filter(|words| words.is_constant())) {

@@ -10,6 +10,7 @@ pub use handles::{Handles, ResourceIndex};
 pub use properties::ResourceProperties;
 
 use dxlens_ir::{self as ir, Body, FunctionId, InstId, Module, Value};
+use dxlens_spec::SignatureKind;
 use dxlens_spec::opcode::{FUNCTION_PREFIX, Op};
 
 /// The address space of group-shared memory.
@@ -47,6 +48,18 @@ impl<'a> OpCall<'a> {
     #[inline]
     pub fn argument(&self, index: usize) -> Option<Value> {
         self.arguments.get(index).copied()
+    }
+
+    /// The signature whose element the call names with its first argument. Row and column follow that.
+    pub fn signature(&self) -> Option<SignatureKind> {
+        Some(match self.op {
+            Op::LoadInput | Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid | Op::AttributeAtVertex => {
+                SignatureKind::Input
+            }
+            Op::StoreOutput | Op::StoreVertexOutput => SignatureKind::Output,
+            Op::LoadPatchConstant | Op::StorePatchConstant | Op::StorePrimitiveOutput => SignatureKind::PatchConstant,
+            _ => return None,
+        })
     }
 
     /// The argument at `index`, if it is a constant integer.

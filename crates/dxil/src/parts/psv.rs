@@ -3,7 +3,7 @@
 use dxlens_base::{BitRange, Links};
 use dxlens_container::psv::{self, Packing, Places, Psv, RuntimeInfo};
 use dxlens_container::{FourCc, signature};
-use dxlens_ir::{DataLayout, Module};
+use dxlens_ir::Module;
 use dxlens_spec::{ResourceClass, ResourceKind, SemanticKind, ShaderKind, SignatureKind};
 
 use super::{Part, pair, uses};
@@ -12,9 +12,7 @@ use crate::view_id::Dependences;
 use crate::{Analysis, ShaderFlags};
 
 pub fn part(module: &Module, metadata: &DxilMetadata, analysis: &Analysis, entry: &EntryPoint, links: &Links) -> Part {
-    let layout = DataLayout::new(&module.data_layout);
-    let shared_bytes =
-        module.globals().map(|(id, _)| uses::shared_bytes(module, &layout, id)).fold(0, u32::wrapping_add);
+    let shared_bytes = uses::shared_variables(module).map(|(_, size)| size).fold(0, u32::wrapping_add);
     let element = |element| self::element(element, metadata);
     let mut psv = Psv {
         version: Psv::version_for(pair(metadata.validator())),

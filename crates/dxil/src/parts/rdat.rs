@@ -5,7 +5,7 @@ use dxlens_container::rdat::{self, Function, Library, NodeId, NodeIo, NodeShader
 use dxlens_ir::{FunctionId, GlobalId, Linkage, Module, Value};
 use dxlens_spec::ShaderKind;
 
-use super::{psv, uses::Uses};
+use super::{psv, uses};
 use crate::metadata::*;
 use crate::ops::is_op_function;
 use crate::{Analysis, Needs, ShaderFlags};
@@ -20,13 +20,14 @@ pub fn library(module: &Module, metadata: &DxilMetadata, analysis: &Analysis, su
         record.symbol.and_then(Value::as_global).into_iter().for_each(|global| places[global].push(place));
         library.resources.push(resource(record, analysis));
     }
-    let (uses, entries) = (Uses::new(module), metadata.entries_by_function());
+    let (symbols, entries) = (uses::symbols(module), metadata.entries_by_function());
+    let shared_bytes = uses::shared_bytes(module, &symbols);
     let name = |function: FunctionId| module.function_name(function).to_owned();
     let marks_tier = metadata.validator_at_least(5) && !metadata.validator_at_least(8);
     let needs_tier_1_1 = marks_tier && subobjects.iter().any(needs_tier_1_1);
     let mut is_needed: IdMap<FunctionId, bool> = IdMap::default();
     for (id, _) in module.functions().filter(|(_, function)| !function.is_declaration()) {
-        let symbols = uses.symbols(id).iter();
+        let symbols = symbols[id].iter();
         let imports = symbols.clone().filter_map(|symbol| symbol.as_function()).filter(|&id| is_import(module, id));
         let imports = sorted(imports.map(|id| id.index() as u32).collect());
         let imports = imports.iter().map(|&index| FunctionId::from_index(index as usize));
@@ -47,7 +48,7 @@ pub fn library(module: &Module, metadata: &DxilMetadata, analysis: &Analysis, su
             ..Function::default()
         };
         if let Some(entry) = entries[id] {
-            describe_entry(&mut function, entry, needs, &|| uses.shared_bytes(id));
+            describe_entry(&mut function, entry, needs, shared_bytes[id]);
         }
         library.functions.push(function);
     }
@@ -92,19 +93,19 @@ fn resource(resource: &Resource, analysis: &Analysis) -> rdat::Resource {
     }
 }
 
-fn describe_entry(function: &mut Function, entry: &EntryPoint, needs: Needs, shared_bytes: &dyn Fn() -> u32) {
+fn describe_entry(function: &mut Function, entry: &EntryPoint, needs: Needs, shared_bytes: u32) {
     function.kind = entry.stage.0;
     (function.min_wave_lanes, function.max_wave_lanes) = entry.wave_size.lanes().unwrap_or_default();
     match entry.stage {
-        _ if entry.is_node() => function.node = Some(node(entry, shared_bytes())),
+        _ if entry.is_node() => function.node = Some(node(entry, shared_bytes)),
         ShaderKind::AnyHit | ShaderKind::ClosestHit => {
             (function.payload_size, function.attribute_size) = (entry.payload_size, entry.attribute_size);
         }
         ShaderKind::Miss | ShaderKind::Callable => function.payload_size = entry.payload_size,
         ShaderKind::RayGeneration | ShaderKind::Intersection => {}
-        stage => {
+        _ => {
             let elements = entry.signatures.each_ref().map(|elements| elements.iter().map(element).collect());
-            let shared_bytes = if stage.has_threads() { shared_bytes() } else { 0 };
+
             function.stage = Some(StageInfo { elements, info: psv::runtime_info(entry, needs.flags, shared_bytes) });
         }
     }

@@ -6,68 +6,65 @@ use rustc_hash::FxHashSet;
 
 use crate::ops::GROUP_SHARED_SPACE;
 
-/// The size of a variable in group-shared memory; 0 for any other.
-pub fn shared_bytes(module: &Module, layout: &DataLayout, global: GlobalId) -> u32 {
-    let symbol = &module[global].symbol;
-    if symbol.space == GROUP_SHARED_SPACE { layout.size(module, symbol.value_type).unwrap_or(0) as u32 } else { 0 }
+/// The variables in group-shared memory, each with its size.
+pub fn shared_variables(module: &Module) -> impl Iterator<Item = (GlobalId, u32)> {
+    let layout = DataLayout::new(&module.data_layout);
+    let shared = module.globals().filter(|(_, global)| global.symbol.space == GROUP_SHARED_SPACE);
+    shared.map(move |(id, global)| (id, layout.size(module, global.symbol.value_type).unwrap_or(0) as u32))
 }
 
-pub struct Uses<'a> {
-    module: &'a Module,
-    layout: DataLayout,
-    symbols: IdMap<FunctionId, Vec<Value>>,
-    has_shared_memory: bool,
-}
-
-impl<'a> Uses<'a> {
-    pub fn new(module: &'a Module) -> Uses<'a> {
-        let mut holds_symbol: IdMap<ConstId, bool> = IdMap::default();
-        let leads_to_symbol = |holds_symbol: &IdMap<ConstId, bool>, value: Value| match value {
-            Value::Const(id) => holds_symbol[id],
-            _ => value.is_constant(),
-        };
-        for (id, constant) in module.constants() {
-            holds_symbol[id] = constant.kind.operands().iter().any(|&operand| leads_to_symbol(&holds_symbol, operand));
-        }
-        let mut symbols: IdMap<FunctionId, Vec<Value>> = IdMap::default();
-        for (id, function) in module.functions() {
-            let operands = function.body.insts().flat_map(|inst| function.body.operands(inst)).copied();
-            symbols[id] =
-                reach(
-                    operands.filter(|&value| leads_to_symbol(&holds_symbol, value)).collect(),
-                    &|value| match value {
-                        Value::Const(id) if holds_symbol[id] => module[id].kind.operands(),
-                        Value::Global(id) => module[id].initializer.as_slice(),
-                        _ => &[],
-                    },
-                );
-        }
-        let has_shared_memory = module.globals().any(|(_, global)| global.symbol.space == GROUP_SHARED_SPACE);
-        Uses { module, layout: DataLayout::new(&module.data_layout), symbols, has_shared_memory }
+/// The symbols that each function's code mentions, directly or through constants: each once, in no order.
+pub fn symbols(module: &Module) -> IdMap<FunctionId, Vec<Value>> {
+    let mut holds_symbol: IdMap<ConstId, bool> = IdMap::default();
+    let leads_to_symbol = |holds_symbol: &IdMap<ConstId, bool>, value: Value| match value {
+        Value::Const(id) => holds_symbol[id],
+        _ => value.is_constant(),
+    };
+    for (id, constant) in module.constants() {
+        holds_symbol[id] = constant.kind.operands().iter().any(|&operand| leads_to_symbol(&holds_symbol, operand));
     }
-
-    /// Each once, in no order.
-    pub fn symbols(&self, function: FunctionId) -> &[Value] {
-        &self.symbols[function]
-    }
-
-    /// The group-shared memory that a function and its callees use.
-    pub fn shared_bytes(&self, function: FunctionId) -> u32 {
-        let start = self.has_shared_memory.then_some(Value::Function(function));
-        let symbols = reach(Vec::from_iter(start), &|value| value.as_function().map_or(&[], |id| self.symbols(id)));
-        let globals = symbols.into_iter().filter_map(Value::as_global);
-        globals.map(|global| shared_bytes(self.module, &self.layout, global)).fold(0, u32::wrapping_add)
-    }
-}
-
-/// The symbols among `pending` and among all that `next` leads to from them.
-fn reach<'a>(mut pending: Vec<Value>, next: &dyn Fn(Value) -> &'a [Value]) -> Vec<Value> {
-    let (mut seen, mut symbols) = (FxHashSet::default(), Vec::new());
-    while let Some(value) = pending.pop() {
-        if seen.insert(value) {
-            pending.extend(next(value));
-            symbols.extend((!matches!(value, Value::Const(_))).then_some(value));
+    let mut symbols: IdMap<FunctionId, Vec<Value>> = IdMap::default();
+    for (id, function) in module.functions() {
+        let operands = function.body.insts().flat_map(|inst| function.body.operands(inst)).copied();
+        let mut pending: Vec<_> = operands.filter(|&value| leads_to_symbol(&holds_symbol, value)).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(value) = pending.pop() {
+            match value {
+                _ if !leads_to_symbol(&holds_symbol, value) || !seen.insert(value) => {}
+                Value::Const(constant) => pending.extend(module[constant].kind.operands()),
+                _ => {
+                    pending.extend(value.as_global().and_then(|global| module[global].initializer));
+                    symbols[id].push(value);
+                }
+            }
         }
     }
     symbols
+}
+
+/// The group-shared memory that each function and its callees use.
+pub fn shared_bytes(module: &Module, symbols: &IdMap<FunctionId, Vec<Value>>) -> IdMap<FunctionId, u32> {
+    let mut callers: IdMap<FunctionId, Vec<FunctionId>> = IdMap::default();
+    let mut users: IdMap<GlobalId, Vec<FunctionId>> = IdMap::default();
+    for (function, _) in module.functions() {
+        for &symbol in &symbols[function] {
+            match symbol {
+                Value::Function(callee) => callers[callee].push(function),
+                Value::Global(global) => users[global].push(function),
+                _ => {}
+            }
+        }
+    }
+    let mut bytes: IdMap<FunctionId, u32> = IdMap::default();
+    let mut last_added: IdMap<FunctionId, Option<GlobalId>> = IdMap::default();
+    for (variable, size) in shared_variables(module) {
+        let mut pending = std::mem::take(&mut users[variable]);
+        while let Some(function) = pending.pop() {
+            if last_added[function].replace(variable) != Some(variable) {
+                bytes[function] = bytes[function].wrapping_add(size);
+                pending.extend(&callers[function]);
+            }
+        }
+    }
+    bytes
 }

@@ -27,7 +27,8 @@ fn hover(before: &str) -> Option<String> {
 #[test]
 fn hovering_explains_calls_and_operands() {
     let sample = hover("@dx.op.sample.f32(i32 6").unwrap();
-    assert!(sample.starts_with("Sample (opcode 60): shader model 6.0 and later, in pixel, compute"), "{sample}");
+    assert!(sample.starts_with("Sample (opcode 60): samples a texture") && sample.contains("later, in pixel, compute"));
+    assert!(hover("@dx.op.loadInput.f32(i32 4, i32 2").unwrap().contains("\ninputSigId = 2 (FADE0)\n"));
     assert!(sample.contains("\nsrv = t0 and up, space0\n") && sample.contains("\ncoord2 = unused\n"), "{sample}");
     assert_eq!(hover("i32 4, i32 1, i32 1").unwrap(), "the kind of resource: StructuredBuffer");
     assert_eq!(hover("!{i32 0, i64 2").unwrap(), "the shader flags: Doubles | RawAndStructuredBuffers");

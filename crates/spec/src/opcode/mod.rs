@@ -39,6 +39,7 @@ macro_rules! operations {
 mod bits;
 mod classes;
 mod signature;
+mod summary;
 mod table;
 
 pub use classes::Class;

@@ -2,6 +2,8 @@
 
 use dxlens_spec::{HitGroupType, SubobjectKind as Number};
 
+use rustc_hash::FxHashSet;
+
 use super::{Reader, Tuple};
 use crate::metadata::{Subobject, SubobjectKind};
 
@@ -11,9 +13,15 @@ const PIPELINE_FLAGS: u32 = 0x700;
 impl Reader<'_> {
     pub(super) fn subobjects(&mut self) -> Vec<Subobject> {
         let nodes = self.module.named_nodes("dx.subobjects");
+        let mut names = FxHashSet::default();
         let subobject = |&node| {
             let tuple = self.open(node);
-            Subobject { name: self.text(tuple.at(0, "the subobject's name")), kind: self.subobject(tuple) }
+            let operand = tuple.at(0, "the subobject's name");
+            let name = self.text(operand);
+            if name.is_empty() || !names.insert(self.get(operand)) {
+                self.must_be(operand, "unique, and not empty");
+            }
+            Subobject { name, kind: self.subobject(tuple) }
         };
         nodes.iter().map(subobject).collect()
     }
