@@ -16,7 +16,8 @@ use crate::{Analysis, ShaderFlags, view_id};
 pub fn emit(module: &mut Module, metadata: &mut DxilMetadata) {
     metadata.dxil_version = metadata.model.dxil_version();
     let analysis = Analysis::new(module, metadata);
-    metadata.flags = analysis.flags | ShaderFlags(metadata.flags.0 & ShaderFlags::OPTIONS.0);
+    let unasked = ShaderFlags::ResMayNotAlias.without(metadata.flags);
+    metadata.flags = analysis.flags.without(unasked) | ShaderFlags(metadata.flags.0 & ShaderFlags::OPTIONS.0);
     for uav in &mut metadata.resources.by_class[ResourceClass::UAV.0 as usize] {
         uav.has_atomic64_use = analysis.has_atomic64_use(uav);
     }

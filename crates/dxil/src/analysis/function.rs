@@ -267,7 +267,9 @@ impl<'a> Scan<'a> {
         flags.add_if(Flags::DerivativesInMeshAndAmpShaders, flags.contains(Flags::UsesDerivatives) && counts);
         flags.add_if(Flags::WriteableMSAATextures, !is_recent && self.context.has_multisampled_uav);
         let has_uavs = self.uses_uavs || (!is_recent && !metadata.resources.of(ResourceClass::UAV).is_empty());
-        let may_not_alias = metadata.flags.contains(Flags::ResMayNotAlias) && metadata.dxil_version.at_least(1, 7);
+        // DXC reads its options from the stated flags only if there are any.
+        let is_asked = metadata.flags.contains(Flags::ResMayNotAlias) || metadata.flags.is_empty();
+        let may_not_alias = is_asked && metadata.dxil_version.validator_at_least(1, 7);
         flags.add_if(Flags::ResMayNotAlias, has_uavs && may_not_alias);
         for option in [Flags::UseNativeLowPrecision, Flags::DisableOptimizations, Flags::AllResourcesBound] {
             flags.add_if(option, metadata.flags.contains(option));
@@ -283,5 +285,5 @@ impl<'a> Scan<'a> {
 
 /// Whether one of the three offsets from argument `first` on is not a constant.
 fn has_variable_offset(call: &OpCall, first: usize) -> bool {
-    call.arguments.iter().skip(first).take(3).any(|offset| !offset.is_constant())
+    (first..first + 3).any(|index| call.argument(index).is_none_or(|offset| !offset.is_constant()))
 }

@@ -82,7 +82,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// `ResMayNotAlias` is an option too: it is derived only if the metadata states it.
+    /// `ResMayNotAlias` is an option too: it is derived only if the metadata states it, or no flag at all.
     pub fn new(module: &Module, metadata: &DxilMetadata) -> Analysis {
         let (context, entries) = (Context::new(module, metadata), metadata.entries_by_function());
         let definitions = || module.functions().filter(|(_, function)| !function.is_declaration());

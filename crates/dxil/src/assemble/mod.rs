@@ -47,12 +47,12 @@ fn add_programs(parts: &mut Vec<Part>, shader: &Shader, extras: &Extras, links: 
         module.to_mut().retain_named_metadata(&|name| name != moved_to_a_part);
     }
     let mut debug_hash = None;
-    if strip::has_debug_info(&module) {
+    if strip::has_debug_lists(&module) {
         let debug = program(FourCc::ILDB, &module, model, links);
         debug_hash = Some(hash(&debug, true));
         parts.push(debug);
     }
-    if debug_hash.is_some() || strip::has_debug_version(&module) {
+    if shader.has_debug_info() {
         strip::debug_info(module.to_mut());
     }
     parts.push(program(FourCc::STAT, &reflection(&module, shader, extras), model, &Links::default()));

@@ -2,9 +2,11 @@
 
 use dxlens_ir::{Module, NodeId};
 
+use crate::Shader;
+
 const VERSION_FLAGS: [&str; 2] = ["Debug Info Version", "Dwarf Version"];
 
-pub fn has_debug_info(module: &Module) -> bool {
+pub fn has_debug_lists(module: &Module) -> bool {
     module.all_named_metadata().iter().any(|list| module[list.name].starts_with("llvm.dbg."))
 }
 
@@ -12,8 +14,12 @@ fn flag_name(module: &Module, flag: NodeId) -> &str {
     module.md_str(module.operand(flag, 1)).unwrap_or_default()
 }
 
-pub fn has_debug_version(module: &Module) -> bool {
-    module.named_nodes("llvm.module.flags").iter().any(|&flag| flag_name(module, flag) == VERSION_FLAGS[0])
+impl Shader {
+    /// Whether the module has debug information, be it only line numbers.
+    pub fn has_debug_info(&self) -> bool {
+        let states_version = |&flag: &NodeId| flag_name(&self.module, flag) == VERSION_FLAGS[0];
+        has_debug_lists(&self.module) || self.module.named_nodes("llvm.module.flags").iter().any(states_version)
+    }
 }
 
 pub fn debug_info(module: &mut Module) {

@@ -141,7 +141,8 @@ fn entry(metadata: &DxilMetadata, record: &EntryPoint) -> Entry {
     entry
 }
 
-pub(crate) fn binding(resource: &Resource) -> Binding {
+/// The registers that a resource's record states.
+pub fn binding(resource: &Resource) -> Binding {
     let assigned = |number| (number != u32::MAX).then_some(number);
     Binding {
         class: resource.class,

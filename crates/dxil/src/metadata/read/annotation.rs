@@ -53,7 +53,7 @@ impl Reader<'_> {
 
     /// Where each pair starts in a tag that is followed by pairs.
     fn pairs(&mut self, tuple: Tuple) -> impl Iterator<Item = usize> + use<> {
-        if tuple.len % 2 == 0 {
+        if tuple.len.is_multiple_of(2) {
             self.fault(tuple.span, "a list of annotations must hold a tag, and then pairs".to_owned());
         }
         (1..tuple.len.saturating_sub(1)).step_by(2)

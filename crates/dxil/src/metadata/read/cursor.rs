@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
 
     /// The values in a list of tags and values. `meanings` has what each tag stands for; empty if it has no use here.
     pub fn tagged(&mut self, tuple: Tuple, meanings: &[&'static str]) -> Vec<(u32, Operand)> {
-        if tuple.len % 2 != 0 {
+        if !tuple.len.is_multiple_of(2) {
             self.fault(tuple.span, "a list of tags and values must have an even number of operands".to_owned());
         }
         let mut values = Vec::with_capacity(tuple.len / 2);
