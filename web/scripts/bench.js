@@ -56,8 +56,7 @@ async function withPlayground(body) {
 }
 
 async function openInput(app, name) {
-  await app.press("Open");
-  await app.choose(path.join(folder, name), () => app.press("Files…"));
+  await app.open(path.join(folder, name));
   await app.page.getByRole("button", { name }).waitFor();
 }
 

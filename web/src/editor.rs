@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use dxlens::base::{Diagnostic, Diagnostics, SourceFile, Span};
+use dxlens::base::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
 use dxlens::reflect::Buffer;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -36,6 +36,8 @@ pub enum EditorEvent {
     /// A file's new text, and the cursor if it has moved.
     Edit(u32, String, Option<usize>),
     Cursor(usize),
+    /// All of the text is gone or typed over. Its edit follows.
+    Replaced,
 }
 
 /// Explains what lies at an offset.
@@ -64,7 +66,7 @@ impl<'a> Notes<'a> {
         };
         let label = |(span, label)| Some((local(file, span)?.start, label));
         Notes {
-            problems: diagnostics.iter().filter_map(problem).collect(),
+            problems: diagnostics.iter().filter(|found| found.severity != Severity::Note).filter_map(problem).collect(),
             labels: offset_labels(buffers).into_iter().filter_map(label).collect(),
             explainer: None,
         }
@@ -96,6 +98,7 @@ impl Shown {
                 let (range, text) = self.explainer.as_ref()?(self.offsets.to_utf8(index(value)?))?;
                 return Some(Shown::entry(&self.offsets, range, &[text.into()]));
             }
+            "replaced" => send.emit(EditorEvent::Replaced),
             "cursor" => send.emit(EditorEvent::Cursor(self.offsets.to_utf8(index(value)?))),
             _ => {
                 let [file, text, cursor] = &items(value)[..] else { return None };

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use dxlens::base::{BitRange, Diagnostics, LinkedText, SourceFile, Span};
 use dxlens::container::FieldTree;
-use dxlens::{Analysis, Content, Input, Kind, Pick, Settings};
+use dxlens::{Analysis, Content, Input, Kind, LlvmRelease, Pick, Settings};
 
 use crate::editor::{Explainer, Notes, local};
 use crate::project::{File, Project};
 use crate::syntax::Language;
 use crate::views::text::{Document, Lines};
-use crate::views::{Selection, Target};
+use crate::views::{Choice, Choices, Selection, Target};
 
 /// Up to this size, naming every bitcode record takes a small part of a frame.
 const SMALL_CONTAINER_BYTES: usize = 8 << 10;
@@ -20,6 +20,10 @@ const SMALL_CONTAINER_BYTES: usize = 8 << 10;
 pub const LARGE_CONTAINER_BYTES: usize = 256 << 10;
 /// The most diagnostics of a container that are looked up in its listing.
 const MAX_LISTED_PROBLEMS: usize = 50;
+
+/// The spellings of YAML, in the order of [`Choice::Dialect`].
+pub const DIALECTS: [(&str, Option<LlvmRelease>); 3] =
+    [("Lossless", None), ("LLVM 21", Some(LlvmRelease::V21)), ("LLVM 22", Some(LlvmRelease::V22))];
 
 pub struct Results {
     pub analysis: Analysis,
@@ -48,8 +52,10 @@ fn input(file: &File) -> Input {
 pub fn analyse(project: &Project, file: usize, flags: &str) -> Analysis {
     let inputs: Vec<Input> = project.files.iter().map(input).collect();
     let kind = Kind::from_name(&project.kind).filter(|_| file == project.main);
+    let dialect = Choices::from_words(&project.view).get(Choice::Dialect);
+    let llvm = DIALECTS.get(dialect).and_then(|(_, release)| *release);
     let original = project.files[file].text.as_ref().and(project.files[file].bytes.clone());
-    let settings = Settings { links: true, original, ..Settings::with_flags(flags) };
+    let settings = Settings { links: true, llvm, original, ..Settings::with_flags(flags) };
     Analysis::with_includes(Input { kind, ..inputs[file].clone() }, &settings, &mut dxlens::files(&inputs))
 }
 

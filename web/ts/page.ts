@@ -18,6 +18,11 @@ const site = new URL(".", location.href);
 const root = document.getElementById("app") as HTMLElement;
 const fragment = () => location.hash.slice(1);
 
+/** Makes a reload find the draft, and not the link or example that it began as. */
+function leaveAddress(): void {
+  if (location.hash) history.replaceState(null, "", location.pathname);
+}
+
 /** The playground in a frame: it stores nothing, and links to the full page. */
 function framed(): Surroundings {
   const link = element("a", { className: "open-link", target: "_blank", href: site.href + location.hash }, "Open in dxlens");
@@ -33,10 +38,10 @@ async function stored(notify: (message: string) => void): Promise<Surroundings> 
   return {
     site,
     drafts,
+    leaveAddress,
     changed(project, edited) {
       if (!edited && !drafts.isOpen) return;
-      // From now on a reload must find the draft, not the link that it began as.
-      if (location.hash) history.replaceState(null, "", location.pathname);
+      leaveAddress();
       drafts.save(project).catch(() => notify("The browser could not store this draft. Share or download it to keep it."));
     },
     replaced(example) {

@@ -17,6 +17,8 @@ export interface Surroundings {
   replaced?(example?: string): void;
   /** Told when an analysis starts and when its results are on the page. */
   busy?(busy: boolean): void;
+  /** Told that the link or example in the address is no longer what shows. */
+  leaveAddress?(): void;
   toggleTheme?(): void;
   drafts?: Drafts;
 }
@@ -63,7 +65,11 @@ export class PlaygroundHost extends Host {
   }
 
   openDraft(id: string): void {
-    this.report(this.surroundings.drafts?.open(id).then((project) => project && this.send("draft", project)));
+    const opened = (project?: Project) => {
+      this.surroundings.leaveAddress?.();
+      if (project) this.send("draft", project);
+    };
+    this.report(this.surroundings.drafts?.open(id).then(opened));
   }
 
   deleteDraft(id: string): void {

@@ -24,7 +24,7 @@ use crate::editor::{Editor, EditorEvent, Notes, local};
 use crate::host::{Host, Listener, Options, items, string};
 use crate::project::{File, Project};
 use crate::results::{LARGE_CONTAINER_BYTES, Printed, Results};
-use crate::views::{Action, Choices, Selection, Target};
+use crate::views::{Action, Choice, Choices, Selection, Target};
 
 /// A large container shows its bytes first, and all else this much later.
 const FRAME_MILLISECONDS: u32 = 50;
@@ -272,6 +272,9 @@ impl Playground {
             Action::Choose(choice, value) => {
                 self.choices.set(choice, value);
                 self.save(false);
+                if choice == Choice::Dialect {
+                    self.analyse();
+                }
             }
             Action::Edit(edits) => {
                 self.show_span(edits.first().map_or(Span::NONE, |edit| edit.span));
@@ -282,6 +285,7 @@ impl Playground {
 
     fn on_editor(&mut self, event: EditorEvent) {
         match event {
+            EditorEvent::Replaced => Example::forget(&mut self.project),
             EditorEvent::Cursor(cursor) => {
                 self.pick_cursor(cursor);
                 self.descend();
@@ -410,7 +414,7 @@ impl Component for Playground {
             Input::Example(example) => self.open_example(example),
             Input::Blank => {
                 self.host.replaced(None);
-                self.open(Project::of(vec![File::new("input.hlsl", Some(""), None)]));
+                self.open(Project::of(vec![File::new(examples::UNNAMED, Some(""), None)]));
                 self.analyse();
             }
             Input::Arrange(change) => self.arrange(change),

@@ -12,7 +12,7 @@ use super::arrangement::Pane;
 use super::{Input, stages};
 use crate::dom::{Tag, button, div, el, remark, select};
 use crate::project::{File, Project};
-use crate::results::{Printed, Results, analyse};
+use crate::results::{DIALECTS, Printed, Results, analyse};
 use crate::syntax::Language;
 use crate::views::text::{Document, Plain, TextView, coloured};
 use crate::views::tree::TreeView;
@@ -93,7 +93,10 @@ impl Panes<'_> {
         let lit = self.results.analysis.in_yaml(&self.scene.selection.place);
         let text =
             TextView { lit, home, pick: self.picker(Target::Yaml), ..self.text_view("YAML", document, Language::Yaml) };
-        self.text_pane(div("toolbar").child(self.edit_button(Printed::Yaml, "yaml")), "yaml", text)
+        let (names, chosen) =
+            (DIALECTS.map(|(name, _)| name.to_owned()).into(), self.scene.choices.get(Choice::Dialect));
+        let dialect = select("Spelling", names, chosen, self.scene.chooser(Choice::Dialect));
+        self.text_pane(div("toolbar").child(dialect).child(self.edit_button(Printed::Yaml, "yaml")), "yaml", text)
     }
 
     fn listing(&self) -> Tag {
@@ -148,8 +151,10 @@ impl Panes<'_> {
         let mut diagnostics = Diagnostics::default();
         let document = Plain::shared(advice::mirror(&self.interface().buffers, language, &mut diagnostics));
         let toolbar = div("toolbar").child(self.scene.segments(Choice::Language, "C++|Rust|C#"));
-        let pane = self.text_pane(toolbar, extension, self.text_view("Host structs", document, Language::C));
-        pane.children(findings(&diagnostics))
+        // Helper types come first; the user's own are the ones to see.
+        let home = document.text().find("#endif\n").map_or(0, |helpers| (helpers + "#endif\n".len()) as u32);
+        let text = TextView { home, ..self.text_view("Host structs", document, Language::C) };
+        self.text_pane(toolbar, extension, text).children(findings(&diagnostics))
     }
 
     fn root_signature(&self) -> Tag {

@@ -158,10 +158,13 @@ impl Playground {
         let choose = self.send.reform(move |index: usize| {
             Input::Kind(index.checked_sub(1).map_or("", |index| kinds[index].name()).into())
         });
-        div("toolbar settings")
+        let flags = text_field("DXC flags", &self.project.flags, self.send.reform(Input::Flags));
+        let inferred = analysis.and_then(Analysis::hlsl).filter(|hlsl| hlsl.profile_is_inferred);
+        let assumed = inferred.and_then(|hlsl| Some(format!("DXC flags; assuming -T {}", hlsl.interface.model?)));
+        div("toolbar")
             .child(select("Kind of input", labels, chosen.map_or(0, |index| index + 1), choose))
             .maybe(analysis.and_then(|analysis| self.entry_picker(analysis)))
-            .child(text_field("DXC flags", &self.project.flags, self.send.reform(Input::Flags)))
+            .child(flags.attr("placeholder", assumed.unwrap_or_else(|| "DXC flags".into())))
     }
 
     fn entry_picker(&self, analysis: &Analysis) -> Option<Tag> {

@@ -49,6 +49,7 @@ pub struct Selection {
 pub enum Choice {
     Layout,
     Language,
+    Dialect,
     Signature,
     RootText,
     RootScope,
@@ -65,9 +66,10 @@ pub struct Choices([usize; Choices::NAMES.len()]);
 
 impl Choices {
     /// Their names in links, in the order of [`Choice`].
-    const NAMES: [&str; 10] = [
+    const NAMES: [&str; 11] = [
         "layout",
         "language",
+        "dialect",
         "signature",
         "root-text",
         "root-scope",

@@ -5,13 +5,22 @@ use dxlens::base::{Diagnostic, Diagnostics, Place, SourceMap};
 use super::{Action, Scene, Target};
 use crate::dom::{Tag, div, el, remark, span};
 
+/// The profile that is assumed shows in the field for flags, and is no problem.
+const ASSUMED_PROFILE: &str = "Hlsl.ProfileInferred";
+
+/// The diagnostics to list, errors first.
+pub fn listed(diagnostics: &Diagnostics) -> impl Iterator<Item = &Diagnostic> {
+    let others = diagnostics.iter().filter(|found| !found.is_error() && found.rule.name != ASSUMED_PROFILE);
+    diagnostics.iter().filter(|found| found.is_error()).chain(others)
+}
+
 pub fn list(scene: &Scene, diagnostics: &Diagnostics, sources: &SourceMap) -> Tag {
     let limit = scene.limit(30);
-    let shown = diagnostics.iter().take(limit).map(|diagnostic| problem(scene, diagnostic, sources));
+    let shown = listed(diagnostics).take(limit).map(|diagnostic| problem(scene, diagnostic, sources));
     let dropped = diagnostics.dropped();
     div("")
         .children(shown)
-        .maybe(scene.more(diagnostics.len(), limit, "diagnostics"))
+        .maybe(scene.more(listed(diagnostics).count(), limit, "diagnostics"))
         .maybe((dropped > 0).then(|| remark(format!("{dropped} more are not listed."))))
 }
 

@@ -90,8 +90,8 @@ impl Component for Widget {
         match input {
             Input::View(Action::Pick(target)) => self.pick(target, true),
             Input::View(Action::Choose(choice, value)) => self.choices.set(choice, value),
-            // Only the playground's views offer edits.
-            Input::View(Action::Edit(_)) => return false,
+            // These concern the playground alone.
+            Input::View(Action::Edit(_)) | Input::Editor(EditorEvent::Replaced) => return false,
             Input::Editor(EditorEvent::Cursor(cursor)) => self.pick(at(Some(cursor)), false),
             Input::Editor(EditorEvent::Edit(_, text, cursor)) => {
                 self.project.files[0].text = Some(Arc::new(text));
@@ -117,7 +117,10 @@ impl Component for Widget {
             .maybe(source)
             .child(self.figure.view(&scene))
             .maybe(
-                (!diagnostics.is_empty()).then(|| div("problems").child(problems::list(&scene, diagnostics, sources))),
+                problems::listed(diagnostics)
+                    .next()
+                    .is_some()
+                    .then(|| div("problems").child(problems::list(&scene, diagnostics, sources))),
             )
             .into()
     }

@@ -20,7 +20,7 @@ test("a gap states its cause, and one click applies a smaller order that can be 
 test("one struct is compared under each set of rules, and Clang's difference is marked", async (app) => {
   await app.visit("#example=shared-struct");
   await shows(app.pane("Layouts"), /position 16 8 8 .*position is the first to differ/);
-  await app.paste("struct Empty {};\ncbuffer A { float a; Empty e; half2 b; float2 c; };");
+  await app.paste("struct Empty {};\nstruct Outer { float a; Empty e; };\ncbuffer A { Outer outer; float b; };");
   await app.press("Rows");
   await shows(app.pane("Layouts"), /in DXC's cbuffer, but .* in Clang's cbuffer/);
 });
@@ -72,7 +72,7 @@ test("warnings carry their names and explanations, and -WX makes them errors", a
   for (const lint of ["IgnoredInitializer", "IgnoredRegister", "MinPrecisionInBuffer", "RootConstantsTooSmall"]) {
     await shows(app.problems, new RegExp(`Lint\\.${lint}: \\w+`));
   }
-  await app.page.getByLabel("DXC flags").fill("-T ps_6_6 -WX");
+  await app.page.getByLabel("DXC flags").fill("-WX");
   await shows(app.problems.locator("summary b"), /^(error ?){4}$/);
 });
 

@@ -1,8 +1,9 @@
 // Compiled shaders: opening, inspecting, editing and validating them.
 
 import assert from "node:assert/strict";
+import path from "node:path";
 
-import { browserTests, eventually, shows } from "../support/playground.js";
+import { browserTests, eventually, inTemporaryFolder, shows } from "../support/playground.js";
 
 const test = browserTests();
 
@@ -58,6 +59,18 @@ test("copied arrays and hex dumps paste back as the same container", async (app)
   assert.deepEqual(part, bytes.subarray(start, start + bytes.readUInt32LE(start - 4)));
 });
 
+test("YAML prints in LLVM's spellings, and an edited copy builds a container", async (app) => {
+  await app.visit("#example=root-signature");
+  await app.page.getByLabel("Spelling").selectOption("LLVM 22");
+  await shows(app.pane("YAML"), /ParameterType: Constants32Bit/);
+  await app.page.getByLabel("Spelling").selectOption("Lossless");
+  await app.press("Edit a copy");
+  await shows(app.page.locator(".files [aria-current=true]"), /root-signature\.yaml/);
+  await app.replace("Num32BitValues:  4", "Num32BitValues: 20");
+  await shows(await app.show("Root signature"), /23 of 64 DWORDs/);
+  await shows(app.problems, /Valid and signed/);
+});
+
 test("the hex goes to an offset, finds text and bytes, and moves with the keys", async (app) => {
   await app.visit();
   const hex = app.pane("Container");
@@ -88,9 +101,8 @@ test("a long container renders only the rows in sight", async (app) => {
   bytes.write("last", size - 4);
   await app.visit();
   await app.press("Maximise Container");
-  await app.open({ "long.dxo": bytes });
+  await inTemporaryFolder({ "long.dxo": bytes }, (folder) => app.open(path.join(folder, "long.dxo")).then(() => app.page.getByRole("button", { name: "PRIV" }).waitFor()));
   const rows = app.pane("Container").getByLabel("Bytes of the container");
-  await shows(app.pane("Container").locator(".parts"), /^PRIV$/);
   await rows.evaluate((element) => (element.scrollTop = element.scrollHeight));
   await shows(rows, /2fffff0 .*6c 61 73 74/);
   assert.ok((await rows.locator(".row").count()) < 100);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { deflateRawSync } from "node:zlib";
 
-import { browserTests, eventually, fixture, Playground, shows } from "../support/playground.js";
+import { browserTests, eventually, example, fixture, Playground, shows } from "../support/playground.js";
 import { serveSite } from "../support/site.js";
 
 const test = browserTests();
@@ -126,6 +126,13 @@ test("a crash keeps the text, and a reload does not run it again", async (app, e
   assert.ok(errors.splice(0).includes("unreachable"));
 });
 
+test("IR that is pasted before the rest of the core has arrived still works", async (app) => {
+  await app.page.route(/_rest-/, (route) => route.request().resourceType() === "xhr" && route.continue());
+  await app.visit();
+  await app.paste(example("lowering.ll"));
+  await shows(app.problems, /Valid and signed/);
+});
+
 test("the page works offline after the first visit", async ({ page }) => {
   const site = await serveSite();
   const app = new Playground(page, site);
@@ -137,4 +144,6 @@ test("the page works offline after the first visit", async ({ page }) => {
   }
   await page.reload();
   await typeDraft(app, "Offline");
+  await app.paste(example("lowering.ll"));
+  await shows(app.problems, /Valid and signed/);
 });

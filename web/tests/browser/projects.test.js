@@ -1,11 +1,8 @@
 // Whole HLSL files: includes, flags, entry points, bindings and signatures.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
 
-import { browserTests, eventually, example, shows } from "../support/playground.js";
+import { browserTests, eventually, example, inTemporaryFolder, shows } from "../support/playground.js";
 
 const test = browserTests();
 const MAIN = '#include "../shared/fog.hlsli"\ncbuffer Sky { float2 sun; Fog fog; float after; };';
@@ -26,20 +23,17 @@ test("a missing include leaves what depends on it unknown, until the file is add
 });
 
 test("a folder opens with its includes, whatever their encoding", async (app) => {
-  const folder = mkdtempSync(path.join(tmpdir(), "dxlens-"));
-  try {
-    ["passes", "shared"].forEach((name) => mkdirSync(path.join(folder, name)));
-    writeFileSync(path.join(folder, "passes/sky.hlsl"), Buffer.from(`\uFEFF${MAIN.replace("\n", "\r\n")}`, "utf16le"));
-    writeFileSync(path.join(folder, "shared/fog.hlsli"), Buffer.from(`// \xA9 2020\r\n${HEADER}`, "latin1"));
-    writeFileSync(path.join(folder, "sky.png"), "");
+  const files = {
+    "passes/sky.hlsl": Buffer.from(`\uFEFF${MAIN.replace("\n", "\r\n")}`, "utf16le"),
+    "shared/fog.hlsli": Buffer.from(`// \xA9 2020\r\n${HEADER}`, "latin1"),
+    "sky.png": "",
+  };
+  await inTemporaryFolder(files, async (folder) => {
     await app.visit();
-    await app.press("Open");
-    await app.choose(folder, () => app.press("A folder…"));
+    await app.open(folder, "A folder…");
     await shows(app.page.locator(".files .tab"), /^passes\/sky\.hlsl shared\/fog\.hlsli$/);
     await shows(app.pane("Layouts"), /36 4 after float/);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 });
 
 test("files are made, renamed and closed", async (app) => {
@@ -69,7 +63,7 @@ test("the picker sets the entry point, whose signatures are drawn as grids", asy
   await app.visit();
   await app.paste(example("link.hlsl"));
   await app.page.getByLabel("Entry point").selectOption("pixelMain (ps)");
-  await eventually(async () => assert.equal(await app.page.getByLabel("DXC flags").inputValue(), "-T ps_6_6 -E pixelMain"));
+  await eventually(async () => assert.equal(await app.page.getByLabel("DXC flags").inputValue(), "-E pixelMain"));
   const signatures = await app.show("Signatures");
   await shows(signatures, /pixelMain input PSIn.* x y z w 0 TEXCOORD .* 0\.xy/);
   await signatures.locator(".block", { hasText: "TEXCOORD" }).click();

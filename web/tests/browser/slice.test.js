@@ -77,7 +77,7 @@ test("half-typed input keeps what can be understood and marks the error", async 
   await app.visit();
   await app.paste("cbuffer Done { float4 kept; };\ncbuffer Half { float3 ");
   await shows(app.pane("Layouts"), /Done cbuffer of 16 bytes/);
-  await shows(app.problems, /error .*packing\.hlsl:2:/);
+  await shows(app.problems, /error .*input:2:/);
   await app.page.locator(".cm-lintRange-error, .cm-lintPoint-error").first().waitFor({ state: "attached" });
 });
 
@@ -89,6 +89,17 @@ test("the kind of input is recognised and can be overridden", async (app) => {
   await shows(app.pane("YAML"), /ShaderRegister: 3/);
   await kind.selectOption("HLSL");
   await shows(app.pane("YAML"), /No container/);
+});
+
+test("text pasted over an example leaves the example's name and flags behind", async (app) => {
+  for (const name of ["lowering", "link"]) {
+    await app.visit(`#example=${name}`);
+    await shows(app.page.locator(".files .tab"), new RegExp(name));
+    await app.paste("[numthreads(2, 1, 1)] void main() {}");
+    await shows(app.page.locator(".files .tab"), /^input$/);
+    await shows(app.problems, /^Declarations checked/);
+    assert.match(await app.page.getByLabel("DXC flags").getAttribute("placeholder"), /assuming -T cs_/);
+  }
 });
 
 test("text that is not ASCII does not shift the highlight", async (app) => {

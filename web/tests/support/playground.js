@@ -1,7 +1,9 @@
 // The playground as a user works it.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
@@ -28,6 +30,20 @@ export async function eventually(check) {
 /** Waits until the text of what a locator finds matches, with all white space read as one space. */
 export function shows(locator, pattern) {
   return eventually(async () => assert.match((await locator.allInnerTexts()).join(" ").replace(/\s+/g, " "), pattern));
+}
+
+/** Runs `body` on a folder that holds `files`, an object from path to content. */
+export async function inTemporaryFolder(files, body) {
+  const folder = mkdtempSync(path.join(tmpdir(), "dxlens-"));
+  try {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+      writeFileSync(path.join(folder, name), content);
+    }
+    await body(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 export class Playground {
@@ -85,7 +101,7 @@ export class Playground {
     await this.page.keyboard.insertText(replacement);
   }
 
-  /** Opens files, given as an object from name to content, with an entry of the Open menu. */
+  /** Opens files, given as a path or as an object from name to content, with an entry of the Open menu. */
   async open(files, entry = "Files…") {
     await this.press("Open");
     await this.choose(files, () => this.press(entry));

@@ -30,6 +30,7 @@ export class Editor {
   private timer?: number;
   private edited = false;
   private moved = false;
+  private replaced = false;
 
   constructor(
     parent: Element,
@@ -59,7 +60,7 @@ export class Editor {
   show(file: number, text: string, editable: boolean, keep: Uint32Array): void {
     this.parked.set(this.file, this.view.state);
     this.file = file;
-    this.edited = this.moved = false;
+    this.edited = this.moved = this.replaced = false;
     const extensions = [this.extensions, EditorState.readOnly.of(!editable)];
     const known = this.parked.get(file);
     // `keep` is a view of the wasm's memory, which may move as soon as the editor calls the wasm.
@@ -99,9 +100,10 @@ export class Editor {
   /** Reports at once what is waiting for the debounce. */
   readonly flush = (): void => {
     clearTimeout(this.timer);
-    const { edited, moved } = this;
-    this.edited = this.moved = false;
+    const { edited, moved, replaced } = this;
+    this.edited = this.moved = this.replaced = false;
     const cursor = moved ? this.view.state.selection.main.head : undefined;
+    if (replaced) this.listener("replaced");
     if (edited) this.listener("edit", [this.file, this.text(), cursor]);
     else if (moved) this.listener("cursor", cursor);
   };
@@ -114,6 +116,7 @@ export class Editor {
 
   private updated(update: ViewUpdate): void {
     if (!update.docChanged && !update.selectionSet) return;
+    update.changes.iterChangedRanges((from, to) => (this.replaced ||= from === 0 && to === update.startState.doc.length));
     this.edited ||= update.docChanged;
     this.moved ||= update.selectionSet;
     clearTimeout(this.timer);

@@ -92,6 +92,12 @@ fn difference(member: &ComparedMember, column: usize) -> String {
     format!("{path} is the first to differ: {} in DXC's cbuffer, but {} in {article}{rules}.", place(0), place(column))
 }
 
+/// Whether the C struct has nothing to add to what is said of the structured buffer.
+fn is_repeat(member: &ComparedMember, column: usize, firsts: &[Option<usize>]) -> bool {
+    let place = |column: usize| (firsts[column], member.offsets[column], member.sizes[column]);
+    column == RULES.len() - 1 && place(column) == place(column - 1)
+}
+
 fn compared(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
     let comparison = advice::compare(buffer);
     let firsts = advice::COLUMNS.map(|rules| comparison.first_difference(Rules::Cbuffer, rules));
@@ -118,8 +124,10 @@ fn compared(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
     let picture = |&column: &usize| {
         div("").child(el("h3", "").text(RULES[column])).child(drawing(scene, index, &comparison.layouts[column]))
     };
-    let finding =
-        |&column: &usize| firsts[column].map(|row| notice("warning", difference(&comparison.rows[row], column)));
+    let finding = |&column: &usize| {
+        let member = Some(&comparison.rows[firsts[column]?]).filter(|member| !is_repeat(member, column, &firsts))?;
+        Some(notice("warning", difference(member, column)))
+    };
     div("card")
         .child(heading(buffer))
         .child(div("side-by-side").children(columns.iter().map(picture)))
