@@ -3,18 +3,19 @@
 use dxlens::base::{Diagnostics, Place};
 use dxlens::hlsl::Options;
 use dxlens::reflect::Entry;
-use dxlens::{Settings, advice, compare};
+use dxlens::{Analysis, Kind, Settings, advice, compare};
 
 use super::Opened;
 use crate::arguments::TwoInputs;
 use crate::{Failure, Outcome, messages, tables};
 
-fn open(inputs: &TwoInputs, settings: &Settings) -> Outcome<[Opened; 2]> {
+/// Opens both inputs, and fails unless enough of each is understood.
+fn open(inputs: &TwoInputs, settings: &Settings, is_understood: fn(&Analysis) -> bool) -> Outcome<[Opened; 2]> {
     let one = |path, entry: &Option<String>| {
         let flags = Options { entry: entry.clone().or(settings.flags.entry.clone()), ..settings.flags.clone() };
         let input = Opened::new(path, None, &Settings { flags, ..settings.clone() })?;
         input.tell(&input.analysis.reading_diagnostics());
-        if input.analysis.is_reflected() { Ok(input) } else { Err(Failure::Input) }
+        if is_understood(&input.analysis) { Ok(input) } else { Err(Failure::Input) }
     };
     Ok([one(&inputs.a, &inputs.entry_a)?, one(&inputs.b, &inputs.entry_b)?])
 }
@@ -37,7 +38,7 @@ fn entry<'a>(input: &'a Opened, name: Option<&str>, option: &str) -> Outcome<&'a
 }
 
 pub fn link(inputs: &TwoInputs, settings: &Settings) -> Outcome {
-    let [a, b] = open(inputs, settings)?;
+    let [a, b] = open(inputs, settings, Analysis::is_reflected)?;
     let producer = entry(&a, inputs.entry_a.as_deref(), "--entry-a")?;
     let consumer = entry(&b, inputs.entry_b.as_deref(), "--entry-b")?;
     let mut found = Diagnostics::default();
@@ -65,7 +66,8 @@ fn label(entry: &Entry) -> &'static str {
 }
 
 pub fn diff(inputs: &TwoInputs, settings: &Settings) -> Outcome {
-    let [a, b] = open(inputs, settings)?;
+    // A damaged container can still be compared byte for byte.
+    let [a, b] = open(inputs, settings, |analysis| analysis.kind() == Kind::Container || analysis.is_whole())?;
     let comparison = compare::diff(&a.analysis, &b.analysis);
     a.write(tables::differences(&comparison))?;
     if comparison.is_empty() { Ok(()) } else { Err(Failure::Input) }
