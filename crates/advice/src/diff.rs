@@ -1,8 +1,9 @@
 //! What changed between two interfaces, matched by name.
 
+use crate::link::wire_type;
 use dxlens_base::Span;
 use dxlens_reflect::{Buffer, Entry, Interface, Resource, RootSignature, Type, layout, root, signature::mask_letters};
-use dxlens_spec::SignatureKind;
+use dxlens_spec::{ComponentType, SignatureKind};
 use rustc_hash::FxHashMap;
 use std::fmt::Display;
 
@@ -116,7 +117,7 @@ impl Facts {
                     let place = register.map_or("no register".into(), |row| format!("register {row}"));
                     let parts = vec![
                         Some(format!("{place}, {}", mask_letters(element.mask()))),
-                        phrase("", element.component_type.label()),
+                        phrase("", wire_type(element).label()),
                         phrase("", element.interpolation.label().filter(|label| !label.is_empty())),
                     ];
                     let stream = phrase(" of stream ", Some(element.stream).filter(|stream| *stream > 0));
@@ -144,7 +145,10 @@ impl Facts {
     fn resource(&mut self, resource: &Resource) {
         let binding = resource.binding.to_string();
         let path = if resource.name.is_empty() { &binding } else { &resource.name }.clone();
-        let format = resource.element_type.and_then(|element| element.label());
+        // DXIL declares 64-bit elements as pairs of `u32`.
+        let element =
+            resource.element_type.map(|element| if element.bits() == 64 { ComponentType::U32 } else { element });
+        let format = element.and_then(ComponentType::label);
         let parts = vec![Some(binding), phrase("", Some(resource.kind)), phrase("", format)];
         self.add("binding", path, parts, resource.span);
     }

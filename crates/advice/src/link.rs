@@ -115,13 +115,13 @@ impl End<'_> {
     fn place(&self) -> String {
         format!("register {}.{}", self.port.register.unwrap_or(0), mask_letters(self.port.mask))
     }
+}
 
-    /// A `bool` travels as a `uint`.
-    fn component(&self) -> ComponentType {
-        match self.element.component_type {
-            ComponentType::I1 => ComponentType::U32,
-            other => other.without_norm(),
-        }
+/// The type that a value has between stages, and in a container's signatures: a `bool` travels as a `uint`.
+pub(crate) fn wire_type(element: &SignatureElement) -> ComponentType {
+    match element.component_type {
+        ComponentType::I1 => ComponentType::U32,
+        other => other.without_norm(),
     }
 }
 
@@ -244,8 +244,10 @@ impl Linker<'_> {
         if by_register && start(output).zip(start(input)).is_some_and(|(written, read)| written != read) {
             return Some((&REGISTER, contrast(format!("to {}", output.place()), format!("from {}", input.place()))));
         }
-        let typed = |end: End| format!("as {} x {}", end.element.columns, end.component().label().unwrap_or("unknown"));
-        let differs = output.component() != input.component() || output.element.columns < input.element.columns;
+        let typed =
+            |end: End| format!("as {} x {}", end.element.columns, wire_type(end.element).label().unwrap_or("unknown"));
+        let differs =
+            wire_type(output.element) != wire_type(input.element) || output.element.columns < input.element.columns;
         differs.then(|| (&TYPE, contrast(typed(output), typed(input))))
     }
 }

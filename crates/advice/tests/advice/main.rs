@@ -4,6 +4,7 @@ mod link;
 mod lint;
 mod mirror;
 mod root;
+mod stated;
 
 use dxlens_base::{Diagnostics, SourceMap};
 use dxlens_hlsl::Options;

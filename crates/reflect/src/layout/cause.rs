@@ -122,10 +122,10 @@ pub(super) fn within_array(rows: bool) -> String {
 
 /// Why a struct is longer than its members.
 pub(super) fn after_members(rows: bool, members: &[Member]) -> String {
-    match members {
-        _ if rows => "the input states this size",
-        [] => "an empty struct takes 1 byte in C++",
-        _ => "a struct's size is rounded up to a multiple of its widest scalar",
+    match (rows, members.iter().all(|member| member.size == Some(0))) {
+        (true, _) => "the input states this size",
+        (false, true) => "an empty struct takes 1 byte in C++",
+        (false, false) => "a struct's size is rounded up to a multiple of its widest scalar",
     }
     .into()
 }

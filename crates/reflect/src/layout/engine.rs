@@ -179,7 +179,10 @@ impl Layouter {
     }
 
     fn structure(&mut self, structure: &Struct, depth: u32) -> (Type, Extent) {
-        let (members, extent) = self.members(&structure.members, Cursor::for_fields(self.rules), depth);
+        let (members, mut extent) = self.members(&structure.members, Cursor::for_fields(self.rules), depth);
+        if self.rules == Rules::C && extent.size == Some(0) {
+            (extent.size, extent.reserved) = (Some(1), Some(1));
+        }
         (Type::structure(&structure.name, structure.span, members), extent)
     }
 
@@ -199,8 +202,8 @@ impl Layouter {
     fn arrange(&self, members: &mut [Member], extents: &mut [Extent], mut cursor: Cursor) -> Extent {
         // Members with a fixed place come first; the others follow the last of them.
         for (member, extent) in members.iter_mut().zip(&mut *extents) {
-            if self.rules == Rules::C && extent.size == Some(0) && matches!(member.ty, Type::Struct(_)) {
-                *extent = Extent { weight: extent.weight, ..Extent::of((!member.is_base).into(), 1) };
+            if member.is_base && matches!(&member.ty, Type::Struct(base) if base.members.is_empty()) {
+                *extent = Extent { weight: extent.weight, ..Extent::of(0, 1) };
             }
             member.size = self.stated(member.size).or(extent.size);
             extent.reserved = extent.reserved.max(member.size);
