@@ -43,15 +43,6 @@ impl Binding {
         Binding { class, space: Some(space), register: Some(register), count }
     }
 
-    /// The last register, if the first and the count are known. It wraps around as DXC's does.
-    pub fn last_register(self) -> Option<u32> {
-        match self.count {
-            Count::Bounded(count) => Some(self.register?.wrapping_add(count).wrapping_sub(1)),
-            Count::Unbounded => self.register.map(|_| u32::MAX),
-            Count::Unknown => None,
-        }
-    }
-
     /// `t3`, `t0-t2`, `t4 and up`, or `t?` with no register.
     pub fn registers(self) -> String {
         let letter = self.class.letter();

@@ -51,11 +51,6 @@ impl ShaderKind {
         Self::RayGeneration.0 <= self.0 && self.0 <= Self::Callable.0
     }
 
-    /// Whether the stage is part of the rasterising pipeline and has signatures.
-    pub const fn is_graphics(self) -> bool {
-        matches!(self, Self::Pixel | Self::Vertex | Self::Geometry | Self::Hull | Self::Domain | Self::Mesh)
-    }
-
     /// Whether the stage runs in thread groups.
     pub const fn has_threads(self) -> bool {
         matches!(self, Self::Compute | Self::Mesh | Self::Amplification | Self::Node)

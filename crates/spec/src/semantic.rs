@@ -83,10 +83,6 @@ impl InterpolationMode {
         matches!(self, Self::LinearNoperspective | Self::LinearNoperspectiveCentroid | Self::LinearNoperspectiveSample)
     }
 
-    pub const fn is_centroid(self) -> bool {
-        matches!(self, Self::LinearCentroid | Self::LinearNoperspectiveCentroid)
-    }
-
     pub const fn is_sample(self) -> bool {
         matches!(self, Self::LinearSample | Self::LinearNoperspectiveSample)
     }

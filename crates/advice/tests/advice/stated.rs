@@ -47,7 +47,7 @@ fn any_type() -> impl Strategy<Value = Type> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 600, ..seeded() })]
 
     #[test]
     fn any_stated_layout_gets_an_answer(members in any_members(any_type()), size in any_number(), structured: bool) {

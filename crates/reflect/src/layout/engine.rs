@@ -84,10 +84,6 @@ impl Layouter {
         self.measure(ty, 0).1.alignment
     }
 
-    pub fn lay_out_type(&mut self, ty: &Type) -> Type {
-        self.measure(ty, 0).0
-    }
-
     /// `buffer` under these rules; its kind changes to one that goes with them.
     pub fn lay_out_buffer(&mut self, buffer: &Buffer) -> Buffer {
         self.weigh_buffer(buffer).0
