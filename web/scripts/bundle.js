@@ -13,7 +13,12 @@ const web = fileURLToPath(new URL("..", import.meta.url));
 const site = path.resolve(process.env.TRUNK_STAGING_DIR);
 const programs = ["playground", "layout", "root_signature"];
 /** The code that HLSL never needs, by the names of its functions. It is fetched after the page's first result. */
-const LATER_CODE = /^<?(dxlens_(ir|bitcode|dxil|lower|validate)|dxlens_container::yaml::(assemble|input|parts)|saphyr_parser)::/;
+const LATER_MODULES = [
+  "dxlens_(ir|bitcode|dxil|lower|validate)",
+  "dxlens_container::(interface|parts::(psv|rdat|rdef|source_info)|yaml::(assemble|input|parts))",
+  "saphyr_parser",
+];
+const LATER_CODE = new RegExp(`^<?(${LATER_MODULES.join("|")})::`);
 const REST = "playground_rest";
 
 if (!existsSync(path.join(web, "node_modules"))) execSync("npm ci", { cwd: web, stdio: "inherit" });

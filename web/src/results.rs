@@ -205,18 +205,31 @@ impl Results {
                 notes.problems.extend(ranges.into_iter().next().map(|range| (range, diagnostic)));
             }
         }
-        Notes { explainer: Some(self.explainer()), ..notes }
+        Notes { explainer: Some(self.explainer(name.to_owned())), ..notes }
     }
 
-    fn explainer(self: &Rc<Self>) -> Explainer {
+    fn explainer(self: &Rc<Self>, name: String) -> Explainer {
         let results = self.clone();
         Box::new(move |offset| {
             let reread =
                 |listing| results.reread.get_or_init(|| Analysis::new(Input::text("", listing), &Settings::default()));
             let analysis =
                 if results.is_binary() { reread(results.text(Printed::Listing)?) } else { &results.analysis };
-            analysis.hover(offset as u32).map(|(span, text)| (span.range(), text))
+            analysis
+                .hover(offset as u32)
+                .map(|(span, text)| (span.range(), text))
+                .or_else(|| results.field_at(&name, offset))
         })
+    }
+
+    /// Explains source by the one field of the container that it becomes, as with a root signature's operands.
+    fn field_at(&self, name: &str, offset: usize) -> Option<(Range<usize>, String)> {
+        let Target::Source(cursor) = self.target_at(name, offset) else { return None };
+        let (place, tree) = (self.analysis.select(Pick::Source(cursor)), self.analysis.field_tree()?);
+        let bits = *place.bits.first()?;
+        let node = tree.covering(bits).filter(|&node| tree[node].bits == bits && tree[node].number().is_some())?;
+        let text = format!("{} = {}\n{}", tree.path(node), tree.describe(node), tree[node].meaning);
+        Some((local(self.source(name)?, place.span)?, text))
     }
 }
 

@@ -59,6 +59,11 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
+/// In Markdown, a blank line would end the block of HTML.
+fn without_blank_lines(html: &str) -> String {
+    html.split_inclusive('\n').map(|line| if line.trim().is_empty() { "&#10;" } else { line }).collect()
+}
+
 fn attribute(name: &str, value: &str) -> String {
     if value.is_empty() { String::new() } else { format!(" {name}=\"{}\"", escape(value).replace('"', "&quot;")) }
 }
@@ -66,7 +71,9 @@ fn attribute(name: &str, value: &str) -> String {
 fn widget_snippet(project: &Project, kind: &str, site: &str, widget: &str) -> String {
     let file = project.main_file();
     let (source, body) = match &file.text {
-        Some(text) => (attribute("kind", kind), format!("<pre>\n{}</pre>", escape(text.trim_end()))),
+        Some(text) => {
+            (attribute("kind", kind), format!("\n<pre>\n{}</pre>\n", without_blank_lines(&escape(text.trim_end()))))
+        }
         None => (attribute("src", &file.name), String::new()),
     };
     let (script, flags) = (attribute("src", &format!("{site}widgets.js")), attribute("flags", &project.flags));
@@ -188,11 +195,13 @@ mod tests {
 
     #[wasm_bindgen_test]
     fn a_snippet_keeps_markup_as_text() {
-        let files = vec![File::new("a", Some("Buffer<T> a; // </pre>&amp;"), None)];
+        let files = vec![File::new("a", Some("Buffer<T> a;\n\n// </pre>&amp;"), None)];
         let project = Project { flags: "-D A=\"<b>\"".into(), ..Project::of(files) };
         let snippet = widget_snippet(&project, "", "/", "layout");
         assert!(
-            snippet.contains("flags=\"-D A=&quot;&lt;b>&quot;\"><pre>\nBuffer&lt;T> a; // &lt;/pre>&amp;amp;</pre>")
+            snippet.contains(
+                "flags=\"-D A=&quot;&lt;b>&quot;\">\n<pre>\nBuffer&lt;T> a;\n&#10;// &lt;/pre>&amp;amp;</pre>"
+            )
         );
     }
 }

@@ -2,16 +2,17 @@
 
 mod arrangement;
 mod dialogs;
+mod editing;
 mod examples;
+mod files;
 mod panes;
 mod shell;
 mod source;
 mod stages;
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use dxlens::base::{Edit, Span};
+use dxlens::base::Span;
 use gloo::timers::callback::Timeout;
 use wasm_bindgen::JsValue;
 use web_sys::{Element, HtmlDialogElement};
@@ -19,12 +20,13 @@ use yew::prelude::*;
 
 use self::arrangement::{Arrangement, Pane};
 use self::dialogs::Dialog;
+use self::editing::EditorWork;
 use self::examples::Example;
-use crate::editor::{Editor, EditorEvent, Notes, local};
+use crate::editor::{Editor, EditorEvent};
 use crate::host::{Host, Listener, Options, items, string};
 use crate::project::{File, Project};
-use crate::results::{LARGE_CONTAINER_BYTES, Printed, Results};
-use crate::views::{Action, Choice, Choices, Selection, Target};
+use crate::results::{LARGE_CONTAINER_BYTES, Results};
+use crate::views::{Action, Choice, Choices, Selection};
 
 /// A large container shows its bytes first, and all else this much later.
 const FRAME_MILLISECONDS: u32 = 50;
@@ -77,16 +79,6 @@ pub enum Arrange {
     Resize(usize, u32),
     /// The pointer has let go of an edge.
     Resized,
-}
-
-/// What the editor has yet to be told.
-#[derive(Default)]
-struct EditorWork {
-    show: bool,
-    annotate: bool,
-    /// Whether to scroll to the selection, if that has changed.
-    highlight: Option<bool>,
-    edits: Vec<Edit>,
 }
 
 pub struct Playground {
@@ -175,71 +167,6 @@ impl Playground {
         self.analyse();
     }
 
-    fn select(&mut self, selection: Selection, reveal: bool) {
-        self.selection = Rc::new(selection);
-        self.work.highlight = Some(reveal);
-    }
-
-    fn pick(&mut self, target: Target, reveal: bool) {
-        let Some(results) = &self.results else { return };
-        let selection = results.select(target, self.selection.serial + 1);
-        if reveal {
-            self.show_span(selection.place.span);
-        }
-        self.select(selection, reveal);
-    }
-
-    fn pick_cursor(&mut self, cursor: usize) {
-        if let Some(results) = &self.results {
-            self.pick(results.target_at(&self.project.files[self.active].name, cursor), false);
-        }
-    }
-
-    /// Has the selected bitcode record named, where that is quick. Typing never waits for it.
-    fn descend(&self) {
-        let results = self.results.as_ref().filter(|results| results.bytes().len() <= LARGE_CONTAINER_BYTES);
-        if let Some((results, &bits)) = results.zip(self.selection.place.bits.first()) {
-            results.descend(bits);
-        }
-    }
-
-    /// Brings up the file that a span lies in.
-    fn show_span(&mut self, span: Span) {
-        let source = self.results.as_ref().and_then(|results| results.analysis.sources().file_of(span));
-        let file = source
-            .and_then(|source| self.project.files.iter().position(|file| file.name.eq_ignore_ascii_case(&source.name)));
-        if let Some(file) = file.filter(|&file| file != self.active) {
-            self.show_file(file);
-        }
-    }
-
-    fn make_main(&mut self, file: usize) {
-        if self.project.main != file {
-            self.project.kind.clear();
-        }
-        self.project.main = file;
-        self.save(false);
-        self.analyse();
-    }
-
-    fn is_missing(&self, name: &str) -> bool {
-        let missing =
-            self.results.iter().filter_map(|results| results.analysis.hlsl()).flat_map(|hlsl| &hlsl.missing_includes);
-        missing.into_iter().any(|include| source::leaf(&include.name).eq_ignore_ascii_case(source::leaf(name)))
-    }
-
-    /// Adds files. One that a missing include asks for is put where that looks for it.
-    fn add_files(&mut self, files: Vec<File>) {
-        let wanted = self.missing_paths();
-        for mut file in files {
-            if let Some(path) = wanted.iter().find(|path| source::leaf(path).eq_ignore_ascii_case(&file.name)) {
-                file.name = path.clone();
-            }
-            self.project.add(file);
-        }
-        self.edited();
-    }
-
     fn on_host(&mut self, event: &str, value: &JsValue) {
         let files = || items(value).iter().map(File::read).collect::<Vec<_>>();
         match event {
@@ -283,22 +210,6 @@ impl Playground {
         }
     }
 
-    fn on_editor(&mut self, event: EditorEvent) {
-        match event {
-            EditorEvent::Replaced => Example::forget(&mut self.project),
-            EditorEvent::Cursor(cursor) => {
-                self.pick_cursor(cursor);
-                self.descend();
-            }
-            EditorEvent::Edit(id, text, cursor) => {
-                let Some(file) = self.project.files.iter_mut().find(|file| file.id == id) else { return };
-                file.text = Some(Arc::new(text));
-                self.edited();
-                cursor.into_iter().for_each(|cursor| self.pick_cursor(cursor));
-            }
-        }
-    }
-
     fn arrange(&mut self, change: Arrange) {
         match change {
             Arrange::Show(pane) => self.arrangement.show(pane),
@@ -314,29 +225,6 @@ impl Playground {
     /// The results, unless only a large container's bytes are to be drawn yet.
     fn settled(&self) -> Option<&Rc<Results>> {
         self.results.as_ref().filter(|_| self.settling.is_none())
-    }
-
-    fn update_editor(&self, editor: &Editor, work: EditorWork) {
-        let file = &self.project.files[self.active];
-        let results = self.settled();
-        if work.show {
-            let listing = || results.filter(|_| self.active == self.project.main)?.text(Printed::Listing);
-            let text = file.text.as_ref().map(|text| text.as_str()).or_else(listing);
-            let ids: Vec<u32> = self.project.files.iter().map(|file| file.id).collect();
-            editor.show(file.id, text.unwrap_or_default(), text.is_some(), &ids);
-        }
-        let Some(results) = results else { return editor.annotate(crate::syntax::Language::C, Notes::default()) };
-        if work.annotate {
-            editor.annotate(results.language(), results.notes(&file.name));
-        }
-        if let Some(reveal) = work.highlight {
-            editor.highlight(results.in_editor(&file.name, &self.selection.place), reveal);
-        }
-        if let Some(source) = results.source(&file.name).filter(|_| !work.edits.is_empty()) {
-            editor.replace(
-                work.edits.into_iter().filter_map(|edit| Some((local(source, edit.span)?, edit.replacement))).collect(),
-            );
-        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! One view beside its source, for a docs page.
 
 pub mod jobs;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 use std::sync::Arc;

@@ -119,13 +119,14 @@ test("a fault is underlined and explained, and mending it signs the container", 
   await shows(app.problems, /Valid and signed/);
 });
 
-test("the editor explains a metadata operand on hover", async (app) => {
-  await app.visit("#example=root-signature");
-  const operand = app.editor.locator(".cm-line", { hasText: "RootCBV" }).locator(".number").first();
-  await eventually(async () => {
-    await app.page.mouse.move(0, 0);
-    await operand.hover();
-    await app.page.locator(".explanation").waitFor({ timeout: 1500 });
-  });
-  await shows(app.page.locator(".explanation"), /visib/i);
+test("the editor explains opcodes and metadata operands on hover", async (app) => {
+  const cases = [["root-signature", "RootCBV", /ShaderVisibility = 0 \(All\)/], ["validation", "%bound =", /CreateHandleFromBinding/], ["validation", '!"cs"', /major/i]];
+  for (const [name, line, explanation] of cases) {
+    await app.visit(`#example=${name}`);
+    await eventually(async () => {
+      await app.page.mouse.move(0, 0);
+      await app.editor.locator(".cm-line", { hasText: line }).locator(".number").first().hover();
+      assert.match(await app.page.locator(".explanation").innerText({ timeout: 1500 }), explanation);
+    });
+  }
 });

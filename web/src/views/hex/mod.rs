@@ -167,7 +167,7 @@ fn status(tree: &FieldTree, field: Option<(usize, NodeId)>) -> Tag {
             describe(tree, node, start).child(div("quiet").text(bytes::inspect(&tree.bytes()[start..])))
         }
         None => div("status").child(remark(format!(
-            "{} bytes. Point at one to name its field; click it to find it in the other panes.",
+            "{} bytes. Point at one to name its field; click it to follow it.",
             tree.bytes().len()
         ))),
     };

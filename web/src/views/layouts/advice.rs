@@ -109,8 +109,7 @@ fn compared(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
                 .class_if(member.offsets[column] != member.offsets[0], "differs")
         };
         let line = el("tr", "").class_if(firsts.contains(&Some(row)), "fault");
-        let line =
-            line.child(indented(member.depth as u32).text(member.path.clone())).children(columns.iter().map(offset));
+        let line = line.child(indented(member.depth).text(member.path.clone())).children(columns.iter().map(offset));
         scene.focusable_item(line, member_key(index, &member.path), member.span)
     };
     let mut rows: Vec<Tag> = comparison.rows.iter().enumerate().take(limit).map(row).collect();
