@@ -107,7 +107,7 @@ fn advice_commands_answer() {
     folder.expect("reflect --compare a.hlsl", 0, "first to differ");
     folder.expect("ir a.hlsl", 0, "!hlsl.cbs");
     folder.expect("mirror a.hlsl --lang csharp", 0, "FieldOffset(16)");
-    folder.expect("link a.hlsl p.hlsl", 1, "NORMAL");
+    folder.expect("link a.hlsl p.hlsl", 1, "p.hlsl:1:");
     folder.expect("diff a.hlsl b.hlsl", 1, "viewport");
     folder.expect("root-signature a.hlsl --lang cpp", 0, "D3D12_ROOT_PARAMETER");
     folder.expect("root-signature a.hlsl --map", 0, "3 of 64 DWORDs");

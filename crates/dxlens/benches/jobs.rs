@@ -20,7 +20,7 @@ const JOBS: [(&str, &str, Job); 9] = [
     ("rootsig", "-T rootsig_1_1 -E RS", |analysis| black_box(analysis.signed_container()).is_some()),
     ("build", "", |analysis| black_box(analysis.signed_container()).is_some()),
     ("yaml", "", |analysis| black_box(analysis.yaml()).is_some()),
-    ("reflect", "", |analysis| black_box(Reflection::of(analysis)).diagnostics.is_empty()),
+    ("reflect", "", |analysis| !black_box(Reflection::of(analysis)).cbuffers.is_empty()),
     ("mirror", "", |analysis| {
         !advice::mirror(&analysis.interface().buffers, advice::Language::Cpp, &mut Diagnostics::default()).is_empty()
     }),

@@ -4,7 +4,7 @@
 
 mod options;
 
-use dxlens::base::{Diagnostics, SourceMap};
+use dxlens::base::Diagnostics;
 use dxlens::reflect::root;
 use dxlens::report::{Diagnostic, Reflection, Validation};
 use dxlens::{Analysis, advice};
@@ -163,7 +163,7 @@ pub fn link(a: &Source, b: &Source, options_a: Option<JsOptions>, options_b: Opt
     }
     let mut diagnostics: Vec<_> =
         stages.iter().flat_map(|stage| Diagnostic::all(&stage.reading_diagnostics(), stage.sources())).collect();
-    diagnostics.extend(Diagnostic::all(&found, &SourceMap::default()));
+    diagnostics.extend(Diagnostic::all(&found, stages[1].sources()));
     plain(&Linked { links: is_read && !found.has_errors(), diagnostics })
 }
 

@@ -1,13 +1,13 @@
 //! Commands on two inputs.
 
-use dxlens::base::{Diagnostics, Place};
+use dxlens::base::Diagnostics;
 use dxlens::hlsl::Options;
 use dxlens::reflect::Entry;
 use dxlens::{Analysis, Kind, Settings, advice, compare};
 
 use super::Opened;
 use crate::arguments::TwoInputs;
-use crate::{Failure, Outcome, messages, tables};
+use crate::{Failure, Outcome, tables};
 
 /// Opens both inputs, and fails unless enough of each is understood.
 fn open(inputs: &TwoInputs, settings: &Settings, is_understood: fn(&Analysis) -> bool) -> Outcome<[Opened; 2]> {
@@ -50,15 +50,8 @@ pub fn link(inputs: &TwoInputs, settings: &Settings) -> Outcome {
         label(producer),
         label(consumer)
     ))?;
-    // Spans of two inputs cannot be told apart, and the table already gives each place.
-    let mut placeless = Diagnostics::default();
-    placeless.extend(found.into_iter().map(|mut diagnostic| {
-        diagnostic.place = Place::Whole;
-        diagnostic.notes.iter_mut().for_each(|note| note.place = Place::Whole);
-        diagnostic
-    }));
-    messages::say(&messages::render(&placeless, &b.name, b.analysis.sources()));
-    if placeless.has_errors() { Err(Failure::Input) } else { Ok(()) }
+    // The findings point into the later stage.
+    b.check(&found)
 }
 
 fn label(entry: &Entry) -> &'static str {
