@@ -7,8 +7,7 @@ use crate::codes::attribute;
 const FUNCTION_PLACE: u64 = 0xFFFF_FFFF;
 
 /// Lists name groups and parameters by number, so a short list could ask for any amount of memory.
-const MAX_LIST_SIZE: usize = 1 << 16;
-const MAX_TOTAL_SIZE: usize = 1 << 22;
+const MAX_TOTAL_SIZE: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct AttributeTables {
@@ -53,10 +52,8 @@ impl Reader<'_> {
         for (place, set) in record.0.iter().filter_map(|id| Some(&tables.groups[*tables.group_indices.get(id)?])) {
             let parameters = if *place == FUNCTION_PLACE { 0 } else { (*place).min(FUNCTION_PLACE >> 1) as usize };
             size += set.len() + parameters.saturating_sub(attributes.parameters.len());
-            if size > MAX_LIST_SIZE || tables.total_size + size > MAX_TOTAL_SIZE {
-                return Err(fault(format!(
-                    "attributes pass the limit of {MAX_LIST_SIZE} in a list or {MAX_TOTAL_SIZE} in all"
-                )));
+            if tables.total_size + size > MAX_TOTAL_SIZE {
+                return Err(fault(format!("the lists hold more attributes than the limit of {MAX_TOTAL_SIZE}")));
             }
             attributes.parameters.resize_with(parameters.max(attributes.parameters.len()), Vec::new);
             match *place {

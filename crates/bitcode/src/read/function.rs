@@ -59,7 +59,7 @@ impl Reader<'_> {
         self.tables.values.reserve(expected);
         (state.is_open, state.block, state.block_start, state.last_location) = (true, 0, 0, None);
         self.tables.values.extend((0..state.body.arguments.len() as u32).map(Value::Arg));
-        let outcome = self.entries(&mut Self::function_record, Self::function_block).and_then(|()| {
+        let outcome = self.entries(Self::function_record, Self::function_block).and_then(|()| {
             let state = &self.tables.function;
             if !state.awaited.is_empty() {
                 return Err(fault("the function uses a value that it never defines"));
@@ -110,6 +110,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn function_record(&mut self, code: u32, mut record: Record) -> Read<()> {
         match code {
             function::DECLAREBLOCKS => {
@@ -135,7 +136,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, instruction: Instruction) -> Read<()> {
         let Tables { function: state, values, .. } = &mut self.tables;
         if state.block >= state.body.order.len() {

@@ -8,7 +8,7 @@ use crate::codes::function::*;
 type Decoded = (Op, Flags, Option<TypeId>);
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, code: u32, mut record: Record) -> Read<Instruction> {
         let record = &mut record;
         let (op, flags, stated) = match code {
@@ -148,6 +148,7 @@ impl Reader<'_> {
         Ok(ty)
     }
 
+    #[inline(never)]
     fn element_operation(&mut self, code: u32, record: &mut Record) -> Read<Op> {
         let first = self.typed_operand(record)?;
         match code {
@@ -171,6 +172,7 @@ impl Reader<'_> {
         })
     }
 
+    #[inline(never)]
     fn terminator(&mut self, code: u32, record: &mut Record) -> Read<Op> {
         match code {
             UNREACHABLE => Ok(Op::Unreachable),
@@ -199,6 +201,7 @@ impl Reader<'_> {
     }
 
     /// `va_arg` or `landingpad`
+    #[inline(never)]
     fn runtime_operation(&mut self, code: u32, record: &mut Record) -> Read<Decoded> {
         let ty = self.ty(record)?;
         if code == VAARG {
@@ -212,6 +215,7 @@ impl Reader<'_> {
         Ok((Op::LandingPad, flags, Some(ty)))
     }
 
+    #[inline(never)]
     fn memory_operation(&mut self, code: u32, record: &mut Record) -> Read<Decoded> {
         let mut flags = Flags::NONE;
         let op = match code {

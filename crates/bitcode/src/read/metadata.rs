@@ -30,7 +30,7 @@ impl Reader<'_> {
             metadata::VALUE => {
                 let (ty, number) = (self.ty(&mut record)?, record.next()?);
                 let value = self.absolute_value(number as u32, ty)?;
-                Metadata::Value(known(self.module.is_value_type(ty).then_some(value), "the type of a value")?)
+                Metadata::Value(known((self.type_of(value) == ty).then_some(value), "the type of a value")?)
             }
             metadata::NODE | metadata::DISTINCT_NODE => {
                 let id = self.module.add_node(NodeKind::Tuple, code == metadata::DISTINCT_NODE, &[], self.span());

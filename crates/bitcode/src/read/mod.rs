@@ -140,12 +140,14 @@ struct Reader<'a> {
     tables: Tables,
 }
 
-impl Reader<'_> {
+type RecordReader<'f, 'a> = dyn FnMut(&mut Reader<'a>, u32, Record) -> Read<()> + 'f;
+
+impl<'a> Reader<'a> {
     fn outermost(&mut self) -> Read<()> {
         if self.next(&mut Vec::new())? != Entry::Enter(block::MODULE) {
             return Err(fault("the first block is not a module, so this is not LLVM 3.7's bitcode"));
         }
-        self.entries(&mut Self::module_record, Self::module_block)?;
+        self.entries(&mut Self::module_record as &mut RecordReader, Self::module_block)?;
         match self.tables.symbols.missing_bodies() {
             0 => {}
             count => return Err(fault(format!("the module ends without the bodies of {count} of its functions"))),
@@ -177,16 +179,16 @@ impl Reader<'_> {
         self.stream.skip_block().map_err(fault)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self, operands: &mut Vec<u64>) -> Read<Entry> {
         self.code = None;
         self.stream.next(operands).map_err(fault)
     }
 
-    /// Reads the current block to its end.
+    /// Reads the current block to its end. Only instructions are worth a copy of this loop: the rest is `dyn`.
     fn entries(
         &mut self,
-        record: &mut dyn FnMut(&mut Self, u32, Record) -> Read<()>,
+        mut record: impl FnMut(&mut Self, u32, Record) -> Read<()>,
         block: fn(&mut Self, u32) -> Read<()>,
     ) -> Read<()> {
         let mut operands = self.tables.buffers.pop().unwrap_or_else(|| Vec::with_capacity(128));
@@ -206,7 +208,7 @@ impl Reader<'_> {
     }
 
     /// Reads a block that holds no blocks.
-    fn records(&mut self, record: &mut dyn FnMut(&mut Self, u32, Record) -> Read<()>) -> Read<()> {
+    fn records(&mut self, record: &mut RecordReader<'_, 'a>) -> Read<()> {
         self.entries(record, Self::unknown_block)
     }
 

@@ -114,7 +114,7 @@ impl<'a> StreamReader<'a> {
         self.leave().map(|_| ())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Fault> {
         self.start = self.bits.position;
         let entry = match self.bits.fixed(self.scope.width) {
@@ -183,6 +183,7 @@ impl<'a> StreamReader<'a> {
         Ok(self.record(code, operands))
     }
 
+    #[inline(never)]
     fn structure(&mut self, id: u64) -> Result<Entry, Fault> {
         match id {
             END_BLOCK => {

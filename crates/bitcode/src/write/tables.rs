@@ -41,7 +41,8 @@ impl Writer<'_> {
             (Attribute::String(key, value), _) => {
                 self.push(if value.is_empty() { 3u8 } else { 4 });
                 for text in [key].into_iter().chain((!value.is_empty()).then_some(value)) {
-                    self.push_string(text);
+                    // A zero ends the string, as it does for LLVM.
+                    self.push_bytes(self.module.bytes(text).split(|&byte| byte == 0).next().unwrap_or_default());
                     self.push(0u8);
                 }
             }

@@ -29,27 +29,39 @@ struct Measure {
 impl DataLayout {
     /// Reads a layout string, such as `module.data_layout`, passing over what it does not understand.
     pub fn new(text: &str) -> DataLayout {
+        let defaults = [(b'p', 0, 8), (b'i', 1, 1), (b'i', 8, 1), (b'i', 16, 2), (b'i', 32, 4), (b'i', 64, 4)];
         let mut layout = DataLayout {
-            rules: Vec::new(),
+            rules: Vec::with_capacity(24),
             pointer_bytes: 8,
-            element_aligned_vectors: text.split('-').any(|item| item == "ve"),
+            element_aligned_vectors: false,
             cache: RefCell::default(),
         };
-        for item in "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32".split('-').chain(text.split('-')) {
-            let Some((letter, rest)) = item.split_at_checked(1) else { continue };
-            let mut numbers = rest.split(':').map(|number| number.parse::<u32>().map_or(0, u64::from));
-            let [first, second, third] = [(); 3].map(|()| numbers.next().unwrap_or(0));
-            let rule = match letter {
-                "p" if first == 0 => {
-                    layout.pointer_bytes = second / 8;
-                    (b'p', 0, (third / 8).max(1))
+        layout.rules.extend(defaults);
+        for item in items(text) {
+            match parse_item(item) {
+                _ if item == b"ve" => layout.element_aligned_vectors = true,
+                Some((b'p', [0, size, align])) => {
+                    layout.pointer_bytes = size / 8;
+                    layout.rules.push((b'p', 0, (align / 8).max(1)));
                 }
-                "i" | "f" | "v" | "a" => (item.as_bytes()[0], first, (second / 8).max(1)),
-                _ => continue,
-            };
-            layout.rules.push(rule);
+                Some((letter @ (b'i' | b'f' | b'v' | b'a'), [bits, align, _])) => {
+                    layout.rules.push((letter, bits, (align / 8).max(1)))
+                }
+                _ => {}
+            }
         }
         layout
+    }
+
+    /// Whether each item of a layout string has a letter that LLVM knows, and numbers that make sense for it.
+    pub fn is_well_formed(text: &str) -> bool {
+        let is_alignment = |bits: u64| bits == 0 || (bits >= 8 && bits.is_power_of_two());
+        let is_item = |item: &[u8]| match parse_item(item) {
+            Some((b'p', [_, size, align])) => size > 0 && size % 8 == 0 && is_alignment(align),
+            Some((b'i' | b'f' | b'v' | b'a', [_, align, _])) => is_alignment(align),
+            _ => item == b"ve" || item.first().is_some_and(|letter| b"eEmnsSAGPF".contains(letter)),
+        };
+        text.is_empty() || items(text).all(is_item)
     }
 
     /// The distance between elements of an array of `ty`: LLVM's allocation size.
@@ -142,4 +154,19 @@ impl DataLayout {
         let widths = || self.rules.iter().filter(|rule| rule.0 == b'i').map(|rule| rule.1);
         self.rule(b'i', widths().filter(|&width| width >= bits).min().or(widths().max())?)
     }
+}
+
+fn items(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|&byte| byte == b'-')
+}
+
+/// The letter of an item such as `p:32:32`, and its first three numbers. One that is left out is zero.
+fn parse_item(item: &[u8]) -> Option<(u8, [u64; 3])> {
+    let ((&letter, rest), mut numbers) = (item.split_first()?, [0u32; 3]);
+    for (number, digits) in numbers.iter_mut().zip(rest.split(|&byte| byte == b':')) {
+        for &digit in digits {
+            *number = number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)?;
+        }
+    }
+    Some((letter, numbers.map(u64::from)))
 }

@@ -95,14 +95,18 @@ impl Module {
         self.attributes.push(attributes)
     }
 
+    /// Keywords, then types, then numbers, then strings. LLVM 3.7 orders numbers by their value.
     fn compare_attributes(&self, left: Attribute, right: Attribute) -> Ordering {
-        let rank = |attribute: Attribute| match attribute {
-            Attribute::String(key, _) => (usize::MAX, self.bytes(key)),
-            _ => {
-                let keyword = attribute.keyword().unwrap_or_default();
-                let known = DXC_ATTRIBUTES.iter().position(|entry| entry.0 == keyword);
-                (known.filter(|_| self.dialect == super::Dialect::Dxc).unwrap_or(usize::MAX - 1), keyword.as_bytes())
+        let is_dxc = self.dialect == super::Dialect::Dxc;
+        let rank = |attribute: Attribute| match (attribute, attribute.keyword().unwrap_or_default()) {
+            (Attribute::String(key, _), _) => (3, 0, self.bytes(key)),
+            (Attribute::Int(_, number), keyword) if is_dxc => (2, number, keyword.as_bytes()),
+            (Attribute::Keyword(_), keyword) if is_dxc => {
+                (0, DXC_ATTRIBUTES.iter().take_while(|entry| entry.0 != keyword).count() as u64, keyword.as_bytes())
             }
+            (Attribute::Keyword(_), keyword) => (0, 0, keyword.as_bytes()),
+            (Attribute::Type(..), keyword) => (1, 0, keyword.as_bytes()),
+            (_, keyword) => (2, 0, keyword.as_bytes()),
         };
         rank(left).cmp(&rank(right))
     }

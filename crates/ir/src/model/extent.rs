@@ -52,8 +52,7 @@ impl Module {
             self.types.ids().rev().filter(|&ty| self.struct_name(ty).is_some()).map(|ty| (ty, false)).collect();
         while let Some((ty, children_done)) = pending.pop() {
             if !children_done {
-                // Only a named struct can close a cycle, so any other type that is open is entered again.
-                if heights[ty].is_none() || (heights[ty] == Some(OPEN) && self.struct_name(ty).is_none()) {
+                if heights[ty].is_none() {
                     heights[ty] = Some(OPEN);
                     pending.push((ty, true));
                     pending.extend(held(self, ty).map(|child| (child, false)));
@@ -75,7 +74,7 @@ impl Module {
                 });
                 (named.fields, named.opaque, height) = (Vec::new(), true, 0);
             }
-            heights[ty] = (height != OPEN).then_some(height);
+            heights[ty] = Some(height);
         }
         refusals
     }

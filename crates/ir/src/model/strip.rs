@@ -7,11 +7,11 @@ impl Module {
     pub fn strip_debug_info(&mut self) {
         let is_debug: Vec<bool> =
             self.functions.ids().map(|id| self.function_name(id).starts_with("llvm.dbg.")).collect();
-        let dbg = self.find_string("dbg");
+        let (has_debug_calls, dbg) = (is_debug.contains(&true), self.find_string("dbg"));
         for id in self.functions.ids() {
             let body = &mut self[id].body;
             body.instructions.values_mut().iter_mut().for_each(|instruction| instruction.location = None);
-            if is_debug.contains(&true) {
+            if has_debug_calls {
                 let is_debug_call = |inst| body.callee(inst).is_some_and(|callee| is_debug[callee.index()]);
                 let removed: Vec<bool> = body.instructions.ids().map(is_debug_call).collect();
                 body.retain(&mut |inst| !removed[inst.index()]);

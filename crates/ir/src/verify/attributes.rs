@@ -19,10 +19,14 @@ fn has(set: &[Attribute], keyword: &str) -> bool {
 }
 
 impl Verifier<'_> {
-    /// Checks the attributes of a function or call, once for each type that they are used with.
+    /// Checks the attributes of a function or call, once for each type that matters to them.
     pub(super) fn attributes(&mut self, id: AttributesId, function_type: TypeId, span: Span) {
         let (Some(ty), attributes) = (self.module[function_type].as_function(), &self.module[id]) else { return };
-        if !self.checked_attributes.insert((id.index() as u64) << 32 | function_type.index() as u64) {
+        let matters = !attributes.result.is_empty() || !attributes.parameters.is_empty();
+        if !self
+            .checked_attributes
+            .insert((id.index() as u64) << 32 | if matters { function_type.index() as u64 } else { 0 })
+        {
             return;
         }
         let fits = ty.variadic || attributes.parameters.len() <= ty.parameters.len();

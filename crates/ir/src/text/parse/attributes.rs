@@ -31,22 +31,26 @@ impl Parser<'_> {
 
     /// Reads the attributes after a list of parameters or arguments, and interns them with the others.
     pub(super) fn finish_attributes(&mut self, attributes: &mut Attributes) -> Parsed<AttributesId> {
+        let mut groups = smallvec::SmallVec::<[AttributesId; 2]>::new();
         loop {
             if self.cursor.peek() == b'#' && self.cursor.byte(1).is_ascii_digit() {
                 // As in LLVM, a group that is never defined is empty.
                 let number = self.numbered(1)?;
-                attributes.function.extend(self.group(number).iter().flat_map(|&group| &self.module[group].function));
+                groups.extend(self.group(number));
             } else if !self.cursor.at_word("align")
                 && let Some(attribute) = self.attribute(AttributePlace::Function)?
             {
                 attributes.function.push(attribute);
-            } else if attributes.function.is_empty() && attributes.result.is_empty() && attributes.parameters.is_empty()
-            {
-                return Ok(AttributesId::NONE);
             } else {
-                return Ok(self.module.intern_attributes(std::mem::take(attributes)));
+                break;
             }
         }
+        let Attributes { function, result, parameters } = attributes;
+        if groups.len() < 2 && function.is_empty() && result.is_empty() && parameters.is_empty() {
+            return Ok(groups.pop().unwrap_or_default());
+        }
+        function.extend(groups.iter().flat_map(|&group| &self.module[group].function));
+        Ok(self.module.intern_attributes(std::mem::take(attributes)))
     }
 
     #[inline]

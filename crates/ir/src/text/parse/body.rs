@@ -273,8 +273,13 @@ impl<'a> Parser<'a> {
     /// A use of `%name` as a value or block of type `ty`.
     #[inline]
     pub(super) fn local(&mut self, ty: TypeId) -> Parsed<Value> {
-        let start = self.cursor.position();
+        let (before, start) = (self.cursor, self.cursor.position());
         let name = self.name(1)?;
+        if self.cursor.peek() == b'=' {
+            // The line is unfinished, and this is the start of the next.
+            self.cursor = before;
+            return self.expected("a value");
+        }
         match *self.slot(name) {
             Local::Defined(value) | Local::Awaited(value) => {
                 self.require_type(value, self.module.type_of(&self.function.body, value), ty, start)

@@ -338,7 +338,7 @@ impl<'a> Parser<'a> {
 
     /// Takes tokens up to a `)` or, if asked, a `,` that no bracket encloses, and interns their text.
     pub(super) fn raw_text(&mut self, stop_at_comma: bool) -> StrId {
-        let (start, mut depth) = (self.cursor.position(), 0u32);
+        let (mut text, mut depth) = (String::new(), 0u32);
         while !self.cursor.at_end() {
             match self.cursor.peek() {
                 b')' if depth == 0 => break,
@@ -347,8 +347,9 @@ impl<'a> Parser<'a> {
                 b')' | b'}' => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            self.cursor.skip_token();
+            let is_spaced = !text.is_empty() && self.cursor.previous_end < self.cursor.position;
+            text.extend([if is_spaced { " " } else { "" }, self.cursor.take(self.cursor.token_len())]);
         }
-        self.module.intern(self.cursor.text_of(self.cursor.span_from(start)))
+        self.module.intern(&text)
     }
 }

@@ -146,11 +146,11 @@ impl<'a> Parser<'a> {
         for item in items.iter().filter(|item| item.kind == ItemKind::Symbol) {
             self.enter(item.start, item.end);
             if let Ok(symbol) = self.symbol_head() {
-                declared.push((symbol, self.cursor.position(), item.end));
+                declared.push((symbol, self.cursor));
             }
         }
-        for (symbol, resume, end) in declared {
-            self.enter(resume, end);
+        for (symbol, cursor) in declared {
+            (self.cursor, self.depths) = (cursor, [0; 3]);
             let _ = self.symbol_tail(symbol).and_then(|()| self.end_of_item());
         }
         self.each(items, ItemKind::Metadata, Self::metadata_item);
@@ -197,6 +197,9 @@ impl<'a> Parser<'a> {
         let span = self.cursor.span_from(start);
         match word {
             "triple" => (self.module.triple, self.module.triple_span) = (text, span),
+            "datalayout" if !DataLayout::is_well_formed(&text) => {
+                return self.fail(&SYNTAX, span, "the data layout has an item that LLVM does not accept");
+            }
             "datalayout" => (self.module.data_layout, self.module.data_layout_span) = (text, span),
             "source_filename" => self.module.source_filename = text,
             "asm" => self.module.inline_asm.extend([&text, "\n"]),

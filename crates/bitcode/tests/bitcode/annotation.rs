@@ -1,0 +1,42 @@
+//! The annotator.
+
+use dxlens_base::BitRange;
+use dxlens_bitcode::{Annotation, annotate, annotate_within};
+
+use crate::{FIXTURES, assemble};
+
+/// Those without children cover every bit once, and each lies within the blocks around it.
+#[track_caller]
+pub fn assert_covers(notes: &[Annotation], bytes: &[u8]) {
+    let (mut covered, mut around) = (0, Vec::<BitRange>::new());
+    for (index, note) in notes.iter().enumerate() {
+        around.truncate(note.depth);
+        assert!(around.iter().all(|block| block.covers(note.bits)));
+        assert_eq!(note.bits.start, covered);
+        around.push(note.bits);
+        if notes.get(index + 1).is_none_or(|next| next.depth <= note.depth) {
+            covered = note.bits.end;
+        }
+    }
+    assert_eq!(covered, bytes.len() as u64 * 8);
+}
+
+#[test]
+fn every_bit_is_named() {
+    for bytes in FIXTURES.map(assemble) {
+        let notes = annotate(&bytes);
+        assert_covers(&notes, &bytes);
+        assert!(notes.iter().all(|note| !note.name.starts_with("unknown") && note.name != "Unread"));
+        assert!(notes.iter().any(|note| (note.depth, note.name, &note.value[..]) == (1, "TRIPLE", "\"dxil-ms-dx\"")));
+    }
+}
+
+#[test]
+fn only_the_blocks_in_the_window_are_opened() {
+    let bytes = assemble(FIXTURES[0]);
+    let fence = annotate(&bytes).into_iter().find(|note| note.name == "FENCE").unwrap();
+    let notes = annotate_within(&bytes, fence.bits);
+    assert_covers(&notes, &bytes);
+    assert!(notes.contains(&fence));
+    assert!(notes.iter().any(|note| note.name == "TYPE") && notes.iter().all(|note| note.name != "NUMENTRY"));
+}
