@@ -2,7 +2,7 @@
 
 use dxlens_base::IdMap;
 use dxlens_dxil::ops::{function_name, has_function_type, is_overload_legal, overloads_of};
-use dxlens_ir::FunctionId;
+use dxlens_ir::{FunctionId, TypeId};
 use dxlens_spec::opcode::{Class, Op, Slot};
 use rustc_hash::FxHashMap;
 
@@ -47,16 +47,25 @@ pub(super) struct Declarations<'a> {
     cx: &'a Context<'a>,
     /// The class that a function counts as. DXC decides that by the last call of each function.
     classes: IdMap<FunctionId, Option<Class>>,
-    bindings: FxHashMap<(FunctionId, Op), Binding>,
+    present: Vec<Class>,
+    /// The operations of a class differ only in which overloads they allow.
+    bindings: FxHashMap<(FunctionId, Class), (Option<Vec<TypeId>>, Binding)>,
+    /// For each operation, the function through which it was last called rightly.
+    sound_callees: Vec<Option<FunctionId>>,
 }
 
 impl<'a> Declarations<'a> {
     pub fn new(cx: &'a Context<'a>) -> Declarations<'a> {
-        let mut declarations = Declarations { cx, classes: IdMap::default(), bindings: FxHashMap::default() };
+        let (classes, bindings) = (IdMap::default(), FxHashMap::default());
+        let sound_callees = vec![None; Op::all().count()];
+        let mut declarations = Declarations { cx, classes, present: Vec::new(), bindings, sound_callees };
         for call in cx.module.functions().filter_map(|(id, _)| cx.uses.functions[id].last_call) {
             let Some(op) = call.op else { continue };
             if let Some(Prescribed::Declared(function)) = declarations.binding(call.callee, op).prescribed {
                 declarations.classes[function] = Some(op.class());
+                if !declarations.present.contains(&op.class()) {
+                    declarations.present.push(op.class());
+                }
             }
         }
         declarations
@@ -68,12 +77,15 @@ impl<'a> Declarations<'a> {
 
     /// The calls in `function` of the functions of one class.
     pub fn calls_of(&self, function: FunctionId, class: Class) -> impl Iterator<Item = &OperationCall> {
-        self.cx.uses.calls_in(function).iter().filter(move |call| self.classes[call.callee] == Some(class))
+        let calls = if self.present.contains(&class) { self.cx.uses.calls_in(function) } else { &[] };
+        calls.iter().filter(move |call| self.classes[call.callee] == Some(class))
     }
 
-    #[inline]
     fn binding(&mut self, callee: FunctionId, op: Op) -> Binding {
-        *self.bindings.entry((callee, op)).or_insert_with(|| bind(self.cx, callee, op))
+        let cx = self.cx;
+        let (overloads, binding) = self.bindings.entry((callee, op.class())).or_insert_with(|| bind(cx, callee, op));
+        let is_legal_overload = overloads.as_ref().is_some_and(|overloads| is_overload_legal(cx.module, op, overloads));
+        Binding { is_legal_overload, ..*binding }
     }
 
     /// Returns the operation if the call has its types.
@@ -83,10 +95,14 @@ impl<'a> Declarations<'a> {
             self.refuse_opcode(call);
             return None;
         };
+        if self.sound_callees[op as usize] == Some(call.callee) {
+            return Some(op);
+        }
         let binding = self.binding(call.callee, op);
         if !binding.is_legal_overload || binding.prescribed != Some(Prescribed::Declared(call.callee)) {
             return self.refuse_callee(call, op, binding).then_some(op);
         }
+        self.sound_callees[op as usize] = Some(call.callee);
         Some(op)
     }
 
@@ -146,10 +162,10 @@ impl<'a> Declarations<'a> {
     }
 }
 
-fn bind(cx: &Context, callee: FunctionId, op: Op) -> Binding {
+fn bind(cx: &Context, callee: FunctionId, op: Op) -> (Option<Vec<TypeId>>, Binding) {
     let (module, type_of) = (cx.module, |function: FunctionId| cx.module[function].symbol.value_type);
     let Some(overloads) = overloads_of(module, op, type_of(callee)) else {
-        return Binding { is_legal_overload: false, fits: false, prescribed: None };
+        return (None, Binding { is_legal_overload: false, fits: false, prescribed: None });
     };
     let is_legal_overload = is_overload_legal(module, op, &overloads);
     let has_type = |function| has_function_type(module, op, &overloads, cx.native_16bit, type_of(function));
@@ -165,5 +181,5 @@ fn bind(cx: &Context, callee: FunctionId, op: Op) -> Binding {
         Some(_) => Prescribed::WrongType,
         None => Prescribed::Missing,
     };
-    Binding { is_legal_overload, fits, prescribed: Some(prescribed) }
+    (Some(overloads), Binding { is_legal_overload, fits, prescribed: Some(prescribed) })
 }

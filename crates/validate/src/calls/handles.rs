@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::Call;
 use super::declarations::Declarations;
 use crate::analysis::{OperationCall, Roots};
-use crate::code::instructions::UNINITIALIZED;
+use crate::code::instructions::{UNINITIALIZED, is_plain};
 use crate::context::Context;
 use crate::findings::At;
 use crate::module::resources::{INVALID_SAMPLER, REORDER_COHERENT, describe};
@@ -146,7 +146,8 @@ impl<'a> Handles<'a> {
             return;
         }
         let (cx, types) = (self.cx, &self.cx.types);
-        for (index, parameter) in cx.module[call.callee].body.arguments.iter().enumerate() {
+        let parameters = cx.module[call.callee].body.arguments.iter().enumerate();
+        for (index, parameter) in parameters.filter(|(_, parameter)| !is_plain(parameter.ty)) {
             let is_resource = Some(parameter.ty) == types.handle;
             if (is_resource || types.node_handles.contains(&Some(parameter.ty))) && self.is_blank(call.argument(index))
             {

@@ -36,6 +36,7 @@ pub(crate) fn check(cx: &Context, function: FunctionId) {
             }
             match body[inst].op {
                 Op::Call(_) if body.callee(inst).is_some() => {}
+                _ if is_routine(cx, body, inst) => {}
                 _ if is_allowed(cx, body, inst, previous) => {
                     check_operands(cx, at, body, inst);
                     check_result(cx, function, inst);
@@ -48,7 +49,29 @@ pub(crate) fn check(cx: &Context, function: FunctionId) {
     }
 }
 
+/// Whether this is arithmetic on defined, ordinary scalars, or reads a result. Most instructions are, and break no rule.
 #[inline]
+fn is_routine(cx: &Context, body: &Body, inst: InstId) -> bool {
+    let (instruction, operands) = (&body[inst], body.operands(inst));
+    let is_ordinary = |&operand: &Value| match operand {
+        Value::Inst(id) => is_plain(body[id].ty),
+        Value::Const(id) => {
+            let constant = &cx.module[id];
+            matches!(constant.kind, ConstKind::Int(_) | ConstKind::Float(_)) && is_plain(constant.ty)
+        }
+        _ => matches!(operand, Value::Block(_)),
+    };
+    is_plain(instruction.ty)
+        && match (instruction.op, operands) {
+            (Op::Binary(BinaryOp::SDiv | BinaryOp::UDiv) | Op::Cast(CastOp::Bitcast), _) => false,
+            (Op::Binary(_) | Op::Cmp(_) | Op::Select | Op::Cast(_) | Op::Phi | Op::Br, _) => {
+                operands.iter().all(is_ordinary)
+            }
+            (Op::ExtractValue, &[Value::Inst(result), _]) => cx.types.is_result(body[result].ty),
+            _ => false,
+        }
+}
+
 fn is_allowed(cx: &Context, body: &Body, inst: InstId, previous: Option<InstId>) -> bool {
     let is_lenient = || matches!(cx.model.kind, ShaderKind::Library | ShaderKind::Mesh | ShaderKind::Amplification);
     match body[inst].op {
@@ -84,13 +107,12 @@ fn refuse(cx: &Context, at: At, op: Op) {
     cx.findings.dxv_wording(format_args!("Instructions must be of an allowed type."));
 }
 
-/// Whether a type is one that no rule about integers objects to. It spares most instructions a look-up.
+/// Whether a type is a scalar that no rule objects to, or void. Its id tells, with no look-up.
 #[inline]
-fn is_plain(ty: TypeId) -> bool {
+pub(crate) fn is_plain(ty: TypeId) -> bool {
     ty != TypeId::I8 && ty <= TypeId::I64
 }
 
-#[inline]
 fn check_operands(cx: &Context, at: At, body: &Body, inst: InstId) {
     let (module, operands) = (cx.module, body.operands(inst));
     let mut has_i8 = false;
@@ -119,7 +141,6 @@ fn check_operands(cx: &Context, at: At, body: &Body, inst: InstId) {
     }
 }
 
-#[inline]
 fn check_result(cx: &Context, function: FunctionId, inst: InstId) {
     let (module, at) = (cx.module, At::Instruction(function, inst));
     let instruction = &module[function].body[inst];
@@ -145,7 +166,6 @@ fn marks_lifetime(cx: &Context, function: FunctionId, inst: InstId) -> bool {
     cx.model.at_least(6, 6) && body[inst].op == Op::Cast(CastOp::Bitcast) && cx.users(function).of(inst).all(is_marker)
 }
 
-#[inline]
 fn check_meaning(cx: &Context, at: At, body: &Body, inst: InstId, pointers: &mut Pointers) {
     let (module, operands) = (cx.module, body.operands(inst));
     match body[inst].op {
@@ -153,7 +173,6 @@ fn check_meaning(cx: &Context, at: At, body: &Body, inst: InstId, pointers: &mut
             let rule = if op == BinaryOp::SDiv { &SIGNED_DIVISION } else { &UNSIGNED_DIVISION };
             fail!(cx, at, rule, "{} divides by 0", op.keyword());
         }
-        Op::Binary(_) | Op::Cmp(_) | Op::Br => {}
         Op::ExtractValue => {
             let ty = module.type_of(body, operands[0]);
             let is_exchange = matches!(operands[0], Value::Inst(id) if matches!(body[id].op, Op::CmpXchg { .. }));

@@ -1,8 +1,8 @@
 //! The declarations of resources.
 
 use dxlens_base::Span;
+use dxlens_dxil::interface;
 use dxlens_dxil::metadata::Resource;
-use dxlens_reflect::{Binding, Count};
 use dxlens_spec::{ComponentType as Type, ResourceClass, ResourceKind as Kind, SamplerKind, ShaderKind};
 
 use crate::analysis::{Interval, overlaps};
@@ -51,9 +51,7 @@ pub(super) const SHAPE: usize = 6;
 
 /// `` `albedo` (t3, space1) ``, or the class and ID of a resource with no name.
 pub(crate) fn describe(resource: &Resource) -> String {
-    let stated = |number| Some(number).filter(|&number| number != u32::MAX);
-    let (class, count) = (resource.class, Count::from_range_size(resource.range_size));
-    let binding = Binding { class, space: stated(resource.space), register: stated(resource.lower_bound), count };
+    let (class, binding) = (resource.class, interface::binding(resource));
     match resource.name.as_str() {
         "" => format!("{class} {} ({binding})", resource.id),
         name => format!("`{name}` ({binding})"),
