@@ -68,7 +68,7 @@ impl<'a> Context<'a> {
             is_library: metadata.model.kind == ShaderKind::Library,
             native_16bit,
             minimum_precision: !native_16bit && metadata.flags.contains(ShaderFlags::LowPrecisionPresent),
-            strips_debug_info: form == Form::Listing && has_debug_info(module),
+            strips_debug_info: form == Form::Listing && shader.has_debug_info(),
             layout: DataLayout::new(&module.data_layout),
             types: Types::new(module, native_16bit),
             uses: Uses::new(module),
@@ -119,10 +119,4 @@ impl<'a> Context<'a> {
 /// `shade` for `\01?shade@@YAXXZ`.
 pub(crate) fn unmangled(name: &str) -> &str {
     name.strip_prefix("\x01?").and_then(|rest| rest.split('@').next()).unwrap_or(name)
-}
-
-pub(crate) fn has_debug_info(module: &Module) -> bool {
-    let states_version = |&flag| module.md_str(module.operand(flag, 1)) == Some("Debug Info Version");
-    module.all_named_metadata().iter().any(|named| module[named.name].starts_with("llvm.dbg."))
-        || module.named_nodes("llvm.module.flags").iter().any(states_version)
 }

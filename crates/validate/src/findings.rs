@@ -6,7 +6,7 @@ use std::fmt::Arguments;
 use dxlens_base::{Diagnostic, Diagnostics, Note, Place, Rule, Severity, Span, limits};
 use dxlens_ir::{FunctionId, InstId, Module};
 
-use crate::locator::Locator;
+use crate::locator::{DebugInfo, Locator};
 use crate::report::{Report, Site};
 
 /// Reports an error: `fail!(cx, at, RULE, "format", arguments...)`.
@@ -135,8 +135,8 @@ impl<'a> Findings<'a> {
         self.amend(text, &|finding, text| finding.wording = text);
     }
 
-    /// `debug` is the same code with debug information. `quote` adds the instruction, for input that is not text.
-    pub fn finish(self, debug: &Module, quote: bool) -> Report {
+    /// `quote` adds the instruction, for input that is not text.
+    pub fn finish(self, debug: DebugInfo, quote: bool) -> Report {
         let list = self.list.into_inner();
         if list.is_empty() {
             return Report::default();
@@ -147,13 +147,15 @@ impl<'a> Findings<'a> {
             if sites.len() < limits::MAX_DIAGNOSTICS {
                 let hlsl = locator.hlsl_line(at);
                 let instruction = locator.instruction(at);
-                let mut note = |message| diagnostic.notes.push(Note { place: Place::Whole, message });
                 if quote && !instruction.is_empty() {
-                    note(instruction.clone());
+                    diagnostic = diagnostic.with_note(Place::Whole, instruction.clone());
                 }
-                hlsl.iter().for_each(|line| note(format!("compiled from {line}")));
-                let function = at.function().map(|id| format!("Function: {}", self.module.function_name(id)));
-                sites.push(Site { origin: hlsl.or(function).unwrap_or_default(), instruction, wording });
+                let mut origin = at.function().map(|id| format!("Function: {}", self.module.function_name(id)));
+                if let Some((line, place)) = hlsl {
+                    diagnostic = diagnostic.with_note(place, format!("compiled from {line}"));
+                    origin = Some(line);
+                }
+                sites.push(Site { origin: origin.unwrap_or_default(), instruction, wording });
             }
             diagnostics.push(diagnostic);
         }

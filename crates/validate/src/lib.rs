@@ -26,7 +26,8 @@ pub use report::{Report, Verdict};
 ///
 /// Debug information, a root signature and subobjects are allowed: assembling moves them to other parts.
 pub fn validate_module(shader: &Shader) -> Report {
-    let mut report = module::validate(shader, context::Form::Listing, &shader.module);
+    let debug = locator::DebugInfo { module: &shader.module, bitcode_offset: None };
+    let mut report = module::validate(shader, context::Form::Listing, debug);
     if report.is_valid() {
         container::psv::check_module_fits(&mut report, shader);
         container::root::check_in_module(&mut report, shader);

@@ -1,20 +1,29 @@
 //! Says where a finding lies in the code and, with debug information, in the HLSL.
 
-use dxlens_base::IdMap;
+use dxlens_base::{IdMap, Place};
 use dxlens_ir::{Body, DebugKind, FunctionId, InstId, Metadata, Module, NodeId, NodeKind, Printer, Value};
 
 use crate::findings::At;
+
+/// The code under validation with its debug information, which may be the same module.
+#[derive(Clone, Copy)]
+pub(crate) struct DebugInfo<'a> {
+    pub module: &'a Module,
+    /// Where its bitcode starts in the container, if it comes from an `ILDB` part.
+    pub bitcode_offset: Option<usize>,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Position {
     /// The place of the instruction's block in the function.
     block: usize,
-    location: Option<NodeId>,
+    /// The same instruction in the module with debug information.
+    twin: Option<InstId>,
 }
 
 pub(crate) struct Locator<'a> {
     module: &'a Module,
-    debug: &'a Module,
+    debug: DebugInfo<'a>,
     printer: Printer<'a>,
     positions: IdMap<FunctionId, Option<IdMap<InstId, Position>>>,
     subprograms: IdMap<FunctionId, Option<NodeId>>,
@@ -26,10 +35,10 @@ pub(crate) fn is_debug_call(module: &Module, body: &Body, inst: InstId) -> bool 
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(module: &'a Module, debug: &'a Module) -> Locator<'a> {
+    pub fn new(module: &'a Module, debug: DebugInfo<'a>) -> Locator<'a> {
         let mut subprograms = IdMap::default();
-        for (id, _) in debug.nodes().filter(|(_, node)| node.kind == NodeKind::Debug(DebugKind::Subprogram)) {
-            if let Metadata::Value(Value::Function(function)) = debug.field(id, "function") {
+        for (id, _) in debug.module.nodes().filter(|(_, node)| node.kind == NodeKind::Debug(DebugKind::Subprogram)) {
+            if let Metadata::Value(Value::Function(function)) = debug.module.field(id, "function") {
                 subprograms[function] = Some(id);
             }
         }
@@ -37,23 +46,23 @@ impl<'a> Locator<'a> {
     }
 
     fn twin(&self, function: FunctionId) -> Option<FunctionId> {
-        self.debug.find_function(self.module.function_name(function))
+        self.debug.module.find_function(self.module.function_name(function))
     }
 
     fn position(&mut self, function: FunctionId, inst: InstId) -> Position {
-        let (module, debug, twin) = (self.module, self.debug, self.twin(function));
+        let (module, debug, twin) = (self.module, self.debug.module, self.twin(function));
         let positions = self.positions[function].get_or_insert_with(|| {
             // The two functions have the same instructions, but for those that describe variables.
-            let mut locations = twin.into_iter().flat_map(|twin| {
+            let mut twins = twin.into_iter().flat_map(|twin| {
                 let body = &debug[twin].body;
-                body.insts().filter(|&inst| !is_debug_call(debug, body, inst)).map(|inst| body[inst].location)
+                body.insts().filter(|&inst| !is_debug_call(debug, body, inst))
             });
             let body = &module[function].body;
             let mut positions = IdMap::default();
             for (block, &id) in body.order.iter().enumerate() {
                 for &inst in &body[id].instructions {
-                    let location = if is_debug_call(module, body, inst) { None } else { locations.next().flatten() };
-                    positions[inst] = Position { block, location };
+                    let twin = if is_debug_call(module, body, inst) { None } else { twins.next() };
+                    positions[inst] = Position { block, twin };
                 }
             }
             positions
@@ -61,17 +70,22 @@ impl<'a> Locator<'a> {
         positions[inst]
     }
 
-    /// `file:line:column`, or `file:line`.
-    pub fn hlsl_line(&mut self, at: At) -> Option<String> {
-        let debug = self.debug;
-        let (file, line, column) = if let At::Instruction(function, inst) = at {
-            debug.source_location(self.position(function, inst).location?)?
+    /// `file:line:column` or `file:line`, and the same instruction or function in the `ILDB` part.
+    pub fn hlsl_line(&mut self, at: At) -> Option<(String, Place)> {
+        let (debug, twin) = (self.debug.module, self.twin(at.function()?)?);
+        let (span, (file, line, column)) = if let At::Instruction(function, inst) = at {
+            let instruction = &debug[twin].body[self.position(function, inst).twin?];
+            (instruction.span, debug.source_location(instruction.location?)?)
         } else {
-            let subprogram = self.subprograms[self.twin(at.function()?)?]?;
-            let file = debug.field(debug.field(subprogram, "file").as_node()?, "filename");
-            (debug.md_str(file)?, debug.md_int(debug.field(subprogram, "line"))?, 0)
+            let subprogram = self.subprograms[twin]?;
+            let file = debug.md_str(debug.field(debug.field(subprogram, "file").as_node()?, "filename"))?;
+            (debug[twin].symbol.span, (file, debug.md_int(debug.field(subprogram, "line"))?, 0))
         };
-        Some(if column == 0 { format!("{file}:{line}") } else { format!("{file}:{line}:{column}") })
+        let place = match dxlens_bitcode::bits_of(span).zip(self.debug.bitcode_offset) {
+            Some((bits, offset)) => Place::Field { path: "ILDB".to_owned(), bits: bits.shifted(offset) },
+            None => Place::Whole,
+        };
+        Some((if column == 0 { format!("{file}:{line}") } else { format!("{file}:{line}:{column}") }, place))
     }
 
     /// The instruction with its block and function, as dxv quotes it; empty for any other place.

@@ -10,6 +10,7 @@ use dxlens_dxil::Shader;
 use dxlens_spec::Version;
 
 use crate::context::Form;
+use crate::locator::DebugInfo;
 use crate::module::{self, metadata::NOT_CHECKED};
 use crate::report::Report;
 
@@ -82,10 +83,12 @@ fn validate_program(container: &Container, part: &Part) -> Report {
     let mut found = Diagnostics::default();
     let shader = Shader::from_part(container, FourCc::DXIL, &mut found);
     let debug = Shader::from_part(container, FourCc::ILDB, &mut found);
-    let (Some(shader), Ok(program), false) = (shader, part.read(Program::read), found.has_errors()) else {
+    let (Some(shader), Some(offset), false) = (shader, bitcode_offset(part), found.has_errors()) else {
         return found.into();
     };
-    let mut report = module::validate(&shader, Form::Assembled, &debug.as_ref().unwrap_or(&shader).module);
+    let bitcode_offset = container.part(FourCc::ILDB).and_then(bitcode_offset);
+    let debug = DebugInfo { module: &debug.as_ref().unwrap_or(&shader).module, bitcode_offset };
+    let mut report = module::validate(&shader, Form::Assembled, debug);
     if report.is_valid() {
         [FourCc::DXIL, FourCc::ILDB].iter().filter_map(|&name| container.part(name)).for_each(|part| {
             check_header(&mut report, part, &shader);
@@ -93,9 +96,12 @@ fn validate_program(container: &Container, part: &Part) -> Report {
         psv::check_module_fits(&mut report, &shader);
         parts::check(&mut report, container, &shader);
     }
-    let offset = part.data_offset() + program.bitcode_offset();
     report.diagnostics = dxlens_bitcode::locate(report.diagnostics, "DXIL", offset);
     report
+}
+
+fn bitcode_offset(part: &Part) -> Option<usize> {
+    Some(part.data_offset() + Program::read(part.data).ok()?.bitcode_offset())
 }
 
 fn check_header(report: &mut Report, part: &Part, shader: &Shader) {

@@ -7,22 +7,21 @@ pub(crate) mod resources;
 
 use dxlens_base::{Diagnostic, Diagnostics, Severity};
 use dxlens_dxil::Shader;
-use dxlens_ir::Module;
 
 use crate::calls::operations::Checker;
 use crate::code::{flow, functions, instructions};
-use crate::context::{Context, Form, has_debug_info};
+use crate::context::{Context, Form};
 use crate::entry::{compatibility, outputs, packing, stages, tessellation, threads};
 use crate::findings::Findings;
+use crate::locator::DebugInfo;
 use crate::report::Report;
 
-/// `debug` is the same code with its debug information.
-pub(crate) fn validate(shader: &Shader, form: Form, debug: &Module) -> Report {
+pub(crate) fn validate(shader: &Shader, form: Form, debug: DebugInfo) -> Report {
     if let Some(reason) = metadata::reason_not_to_check(&shader.metadata) {
         return Report::not_checked(reason);
     }
     let findings = Findings::new(&shader.module);
-    findings.adopt(verify(&shader.module, form));
+    findings.adopt(verify(shader, form));
     threads::check_wave_tags(&findings, &shader.module, shader.metadata.model);
     if metadata::check_readable(&findings, &shader.metadata) {
         let mut cx = Context::new(shader, form, &findings);
@@ -40,13 +39,13 @@ pub(crate) fn validate(shader: &Shader, form: Form, debug: &Module) -> Report {
 }
 
 /// LLVM's own checks. No verdict depends on debug information, so faults that lie only there are warnings.
-fn verify(module: &Module, form: Form) -> Diagnostics {
+fn verify(shader: &Shader, form: Form) -> Diagnostics {
     let mut found = Diagnostics::default();
-    dxlens_ir::verify(module, &mut found);
-    if !found.has_errors() || form == Form::Assembled || !has_debug_info(module) {
+    dxlens_ir::verify(&shader.module, &mut found);
+    if !found.has_errors() || form == Form::Assembled || !shader.has_debug_info() {
         return found;
     }
-    let (mut stripped, mut rest) = (module.clone(), Diagnostics::default());
+    let (mut stripped, mut rest) = (shader.module.clone(), Diagnostics::default());
     stripped.strip_debug_info();
     dxlens_ir::verify(&stripped, &mut rest);
     if rest.has_errors() {

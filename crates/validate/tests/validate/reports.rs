@@ -47,6 +47,14 @@ fn findings_name_the_hlsl_line() {
 }
 
 #[test]
+fn the_hlsl_line_points_into_the_debug_part_which_listings_show() {
+    let bytes = assemble(&with_debug_info(&[&format!("{DIVISION}, !dbg !23")]));
+    let note = check_bytes(&bytes).diagnostics[0].notes[1].clone();
+    let Place::Field { bits, .. } = note.place else { panic!("{note:?}") };
+    assert!(Container::read(&bytes).part(FourCc::ILDB).unwrap().bits().covers(bits));
+}
+
+#[test]
 fn a_finding_in_bitcode_quotes_the_instruction_and_points_at_its_bits() {
     let bytes = assemble(&cases::edited("vertex", &[DIVISION]));
     let found = &check_bytes(&bytes).diagnostics[0];
