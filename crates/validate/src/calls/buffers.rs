@@ -195,7 +195,7 @@ impl Counters {
             fail!(cx, call, COUNTER_KIND, "a counter needs a structured buffer, but this is {buffer}");
         }
         if !buffer.has_counter() {
-            fail!(cx, call, COUNTER_MISSING, "{buffer} is declared with no counter");
+            fail!(cx, call, COUNTER_MISSING, "no counter is declared for {buffer}");
         }
         let (Some(step), Some(id)) = (constant(cx, call, 2), buffer.range_id()) else { return };
         let &mut (first, counts_up) = self.0.entry(id).or_insert((call.into(), step == 1));

@@ -26,6 +26,9 @@ dxlens_base::rules! {
         "The driver would misread the arguments.", "Correct the opcode, or the declaration.";
 }
 
+/// The types that a function is overloaded on; `None` if its type lacks their places.
+type Overloads = Option<Vec<TypeId>>;
+
 /// What becomes of an operation that is called through some function.
 #[derive(Clone, Copy)]
 struct Binding {
@@ -49,7 +52,7 @@ pub(super) struct Declarations<'a> {
     classes: IdMap<FunctionId, Option<Class>>,
     present: Vec<Class>,
     /// The operations of a class differ only in which overloads they allow.
-    bindings: FxHashMap<(FunctionId, Class), (Option<Vec<TypeId>>, Binding)>,
+    bindings: FxHashMap<(FunctionId, Class), (Overloads, Binding)>,
     /// For each operation, the function through which it was last called rightly.
     sound_callees: Vec<Option<FunctionId>>,
 }
@@ -162,7 +165,7 @@ impl<'a> Declarations<'a> {
     }
 }
 
-fn bind(cx: &Context, callee: FunctionId, op: Op) -> (Option<Vec<TypeId>>, Binding) {
+fn bind(cx: &Context, callee: FunctionId, op: Op) -> (Overloads, Binding) {
     let (module, type_of) = (cx.module, |function: FunctionId| cx.module[function].symbol.value_type);
     let Some(overloads) = overloads_of(module, op, type_of(callee)) else {
         return (None, Binding { is_legal_overload: false, fits: false, prescribed: None });
