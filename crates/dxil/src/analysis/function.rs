@@ -145,7 +145,8 @@ impl<'a> Scan<'a> {
     fn properties(&mut self, handle: Option<Value>) -> Option<ResourceProperties> {
         let call = self.handles.origin(handle?)?;
         match call.op {
-            Op::AnnotateHandle | Op::CreateHandle => self.handles.properties(handle?),
+            Op::AnnotateHandle => ResourceProperties::read(self.context.module, call.argument(2)?),
+            Op::CreateHandle => self.handles.properties(handle?),
             Op::CreateHandleForLib => Some(ResourceProperties::of(self.context.module, self.declared_uav(&call)?)),
             _ => None,
         }

@@ -66,7 +66,7 @@ pub fn is_overload_legal(module: &Module, op: Op, overloads: &[TypeId]) -> bool 
 
 /// `dx.op.unary.f32`.
 pub fn function_name(module: &Module, op: Op, overloads: &[TypeId]) -> String {
-    let name = format!("{FUNCTION_PREFIX}{}", op.class().name());
+    let name = [FUNCTION_PREFIX, op.class().name()].concat();
     overloads.iter().fold(name, |name, &ty| name + "." + &mangle(module, ty))
 }
 
@@ -84,8 +84,9 @@ impl Wanted {
     fn new(module: &Module, place: OperandType, overloads: &[TypeId], native_16bit: bool) -> Wanted {
         let overload = place.overload_index().and_then(|index| overloads.get(index).copied()).unwrap_or_default();
         let int = |bits| SCALARS[3..].iter().map(|scalar| scalar.0).find(|&ty| module[ty].bits() == Some(bits));
-        let named =
-            |prefix, suffix, fields| Wanted::Named(format!("{prefix}{}{suffix}", mangle(module, overload)), fields);
+        let named = |prefix: &str, suffix: &str, fields| {
+            Wanted::Named([prefix, &mangle(module, overload), suffix].concat(), fields)
+        };
         match (place, module[overload].vector_len()) {
             (OperandType::Void | OperandType::Unknown, _) => Wanted::Existing(TypeId::VOID),
             (OperandType::Half, _) => Wanted::Existing(TypeId::HALF),

@@ -40,7 +40,11 @@ impl OperandType {
     fn parse(word: &'static str) -> OperandType {
         match word {
             "void" => Self::Void,
-            "i1" | "i8" | "i16" | "i32" | "i64" => word[1..].parse().map_or(Self::Unknown, Self::Int),
+            "i1" => Self::Int(1),
+            "i8" => Self::Int(8),
+            "i16" => Self::Int(16),
+            "i32" => Self::Int(32),
+            "i64" => Self::Int(64),
             "half" => Self::Half,
             "float" => Self::Float,
             "double" => Self::Double,
@@ -117,9 +121,22 @@ impl Overloads {
     }
 }
 
+/// The text before and after the first `separator`. On texts this short it is far faster than `split_once`.
+fn cut(text: &str, separator: u8) -> (&str, &str) {
+    text.bytes().position(|byte| byte == separator).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
+}
+
+fn items(mut list: &'static str) -> impl Iterator<Item = &'static str> {
+    std::iter::from_fn(move || {
+        let item;
+        (item, list) = cut(list.trim_ascii_start(), b',');
+        (!item.is_empty()).then_some(item)
+    })
+}
+
 impl Op {
     fn signature(self) -> impl Iterator<Item = &'static str> {
-        CLASSES[self.class() as usize].1.split(',').map(str::trim_ascii_start)
+        items(CLASSES[self.class() as usize].1)
     }
 
     pub fn result(self) -> OperandType {
@@ -130,15 +147,15 @@ impl Op {
     pub fn parameters(self) -> impl Iterator<Item = Parameter> {
         self.signature().skip(1).map(|text| {
             let rest = text.strip_prefix("const ");
-            let (ty, name) = rest.unwrap_or(text).split_once(' ').unwrap_or_default();
+            let (ty, name) = cut(rest.unwrap_or(text), b' ');
             Parameter { name, ty: OperandType::parse(ty), is_constant: rest.is_some() }
         })
     }
 
     /// One entry for each overloaded type; none if the operation is not overloaded.
     pub fn overloads(self) -> impl Iterator<Item = Overloads> {
-        self.row().overloads.split_terminator(',').map(|letters| {
-            let (scalars, elements) = letters.split_once('<').unwrap_or((letters, ""));
+        items(self.row().overloads).map(|letters| {
+            let (scalars, elements) = cut(letters, b'<');
             Overloads { scalars, elements }
         })
     }
