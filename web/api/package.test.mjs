@@ -47,7 +47,7 @@ test("links stages and mirrors buffers", () => {
   const vertex = "float4 main(out float2 uv : UV) : SV_Position { uv = 0; return 0; }";
   const pixel = (inputs) => `float4 main(${inputs}) : SV_Target { return 0; }`;
   const links = (inputs) => dxlens.link(vertex, pixel(inputs), { flags: "-T vs_6_0" }, { flags: "-T ps_6_0" }).links;
-  assert.deepEqual([links("float2 uv : UV"), links("float3 n : NORMAL")], [true, false]);
+  assert.deepEqual([links("float4 p : SV_Position, float2 uv : UV"), links("float2 uv : UV")], [true, false]);
   assert.match(dxlens.mirror(light, "rust").text, /struct Light/);
 });
 
