@@ -34,6 +34,8 @@ extern "C" {
     pub fn replaced(this: &Host, example: Option<&str>);
     #[wasm_bindgen(method)]
     pub fn busy(this: &Host, busy: bool);
+    #[wasm_bindgen(method, js_name = revealLinked)]
+    pub fn reveal_linked(this: &Host);
     #[wasm_bindgen(method, js_name = toggleTheme)]
     pub fn toggle_theme(this: &Host);
     #[wasm_bindgen(method, js_name = chooseFiles)]

@@ -91,8 +91,19 @@ impl Results {
 
     /// Asks for the bitcode's records if `bits` lie in bitcode.
     pub fn descend(&self, bits: BitRange) {
-        let in_bitcode = |tree: &FieldTree| tree.bitcode().iter().any(|&field| tree[field].bits.covers(bits));
-        self.descended.set(self.descended.get() || self.analysis.field_tree().is_some_and(in_bitcode));
+        self.descended.set(self.descended.get() || self.is_in_bitcode(bits));
+    }
+
+    fn is_in_bitcode(&self, bits: BitRange) -> bool {
+        let covers = |tree: &FieldTree| tree.bitcode().iter().any(|&field| tree[field].bits.covers(bits));
+        self.analysis.field_tree().is_some_and(covers)
+    }
+
+    /// Where the YAML shows a selection. An instruction is only numbers there, not worth leaving the place for.
+    pub fn in_yaml(&self, place: &dxlens::Selection) -> Vec<Range<u32>> {
+        let is_code = !place.span.is_none() && self.analysis.kind() == Kind::Ir;
+        let bits = place.bits.iter().copied().filter(|&bits| !(is_code && self.is_in_bitcode(bits))).collect();
+        self.analysis.in_yaml(&dxlens::Selection { span: place.span, bits })
     }
 
     pub fn clang_ir(&self) -> Option<&LinkedText<Span>> {

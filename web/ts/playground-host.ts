@@ -25,7 +25,7 @@ export interface Surroundings {
 
 export class PlaygroundHost extends Host {
   constructor(
-    root: HTMLElement,
+    private readonly root: HTMLElement,
     private readonly surroundings: Surroundings,
   ) {
     super(Editor, surroundings.changed);
@@ -38,6 +38,17 @@ export class PlaygroundHost extends Host {
 
   busy(busy: boolean): void {
     this.surroundings.busy?.(busy);
+  }
+
+  /** Scrolls each pane of cards to the selection, unless some of it is in sight. */
+  revealLinked(): void {
+    for (const pane of this.root.querySelectorAll(".scroll:has(.linked)")) {
+      const sight = pane.getBoundingClientRect();
+      const lit = Array.from(pane.querySelectorAll(".linked"), (element) => element.getBoundingClientRect());
+      if (lit[0] && !lit.some(({ top, bottom }) => bottom > sight.top && top < sight.bottom)) {
+        pane.scrollTop += lit[0].top - sight.top - sight.height / 3;
+      }
+    }
   }
 
   toggleTheme(): void {

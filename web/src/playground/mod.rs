@@ -339,6 +339,9 @@ impl Component for Playground {
             self.editor = Some(Editor::new(&self.host, &parent, self.send.reform(Input::Editor)));
         }
         let work = std::mem::take(&mut self.work);
+        if work.highlight.is_some() {
+            self.host.reveal_linked();
+        }
         if let Some(editor) = &self.editor {
             self.update_editor(editor, work);
         }

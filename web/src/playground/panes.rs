@@ -90,7 +90,7 @@ impl Panes<'_> {
     fn yaml(&self) -> Tag {
         let Some(document) = self.results.document(Printed::Yaml) else { return hex::nothing() };
         let home = document.text().rfind("RTS0\n").unwrap_or(0) as u32;
-        let lit = self.results.analysis.in_yaml(&self.scene.selection.place);
+        let lit = self.results.in_yaml(&self.scene.selection.place);
         let text =
             TextView { lit, home, pick: self.picker(Target::Yaml), ..self.text_view("YAML", document, Language::Yaml) };
         let (names, chosen) =

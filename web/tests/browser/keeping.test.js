@@ -63,7 +63,8 @@ test("a cut, newer or endless link is refused by name, and the page still works"
 
 test("a draft survives a reload, an example, a link and a file", async (app) => {
   await app.visit();
-  await typeDraft(app, "Mine");
+  await typeDraft(app, "Earlier");
+  await app.paste(buffer("Mine"));
   await app.page.reload();
   await shows(app.pane("Layouts"), /Mine cbuffer/);
   await app.visit("#example=arrays");

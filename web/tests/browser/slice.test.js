@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { browserTests, example, shows } from "../support/playground.js";
+import { browserTests, eventually, example, shows } from "../support/playground.js";
 
 const test = browserTests();
 const lit = (locator) => locator.locator(".linked");
@@ -65,6 +65,14 @@ test("HLSL cbuffers follow each edit and link both ways", async (app) => {
   await shows(lit(app.pane("Container")), /^$/);
   await app.pane("Container").getByText("09 00 00 00").click();
   await shows(lit(app.editor), /t9/);
+});
+
+test("the layouts scroll to the member under the cursor", async (app) => {
+  await app.visit();
+  await app.paste(Array.from({ length: 10 }, (_, index) => `cbuffer B${index} { float4 rows${index}[3]; };`).join("\n"));
+  await app.find("rows7");
+  const block = app.pane("Layouts").locator(".block.linked", { hasText: "rows7[0]" });
+  await eventually(async () => assert.ok((await block.boundingBox()).y < app.page.viewportSize().height));
 });
 
 test("pointing at a byte names its field, value and meaning", async (app) => {

@@ -233,7 +233,12 @@ impl Component for Hex {
             columns: row::COLUMNS,
             render,
             reveal: current.map(|cell| Reveal { serial: scene.selection.serial, cell }),
-            home: 0,
+            home: changed
+                .iter()
+                .flat_map(|changed| changed.iter())
+                .map(|bits| bits.byte_range().start)
+                .min()
+                .unwrap_or(0),
             act: context.link().callback(|(byte, gesture)| Input::Act(byte, gesture)),
             hover: Some(context.link().callback(Input::Point)),
         };
