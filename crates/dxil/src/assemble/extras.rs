@@ -22,6 +22,8 @@ pub struct Extras {
     pub compiler_version: Option<Vec<u8>>,
     /// An earlier `STAT`, whose names and layouts are kept while they fit.
     pub reflection: Option<Shader>,
+    /// Whether to write `HASH` also for validators before 1.5, as LLVM does.
+    pub always_hash: bool,
     /// Whether the earlier container named a PDB file.
     pub had_debug_name: bool,
     /// `PRIV` and others, which are copied to the end as they are.

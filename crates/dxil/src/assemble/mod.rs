@@ -61,7 +61,7 @@ fn add_programs(parts: &mut Vec<Part>, shader: &Shader, extras: &Extras, links: 
         let name = DebugName { flags: 0, name: hex(hash.digest) + ".pdb" };
         parts.push(Part::new(FourCc::ILDN, name.write(), links, Span::NONE));
     }
-    if metadata.validator_at_least(5) {
+    if extras.always_hash || metadata.validator_at_least(5) {
         let hash = debug_hash.unwrap_or_else(|| hash(&code, false));
         parts.push(Part::new(FourCc::HASH, hash.write(), links, Span::NONE));
     }

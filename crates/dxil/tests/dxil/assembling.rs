@@ -98,3 +98,11 @@ fn a_resource_in_psv0_links_to_its_record() {
     let link = links.at_bits(BitRange::bytes(at, 16)).unwrap();
     assert!(PIXEL.listing[link.span.range()].contains("StructuredBuffer<Spark>"));
 }
+
+#[test]
+fn an_old_validator_gets_a_hash_only_on_request() {
+    for always_hash in [false, true] {
+        let bytes = assemble(&parse(HULL.listing), &Extras { always_hash, ..Extras::default() }, &mut Links::default());
+        assert_eq!(part(&bytes, FourCc::HASH).is_some(), always_hash);
+    }
+}
