@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
 
     fn cut_off(&self, name: &str, at: usize, len: u64) -> Damage {
         let left = self.data.len().saturating_sub(at);
-        self.damage(name, at, left, format!("it takes {len} bytes, but only {left} are left"))
+        self.damage(name, at, left, format!("the data ends after {left} of its {len} bytes"))
     }
 
     pub fn spend(&mut self, cost: usize, at: usize) -> Result<(), Damage> {

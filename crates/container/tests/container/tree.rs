@@ -53,9 +53,13 @@ fn damage_names_its_field_and_keeps_what_comes_before() {
 #[test]
 fn a_wild_offset_is_blamed_and_other_parts_are_unharmed() {
     let bytes = shader();
-    for path in
-        ["RTS0.Parameters[2].Table.RangesOffset", "ISG1.Parameters[1].Name", "DXIL.DXILSize", "Header.PartCount"]
-    {
+    for path in [
+        "RTS0.Parameters[2].Table.RangesOffset",
+        "ISG1.Parameters[1].Name",
+        "DXIL.DXILSize",
+        "PSV0.RuntimeInfoSize",
+        "Header.PartCount",
+    ] {
         let at = offset(&bytes, path);
         let tree = FieldTree::new(&patched(&bytes, at, 0x7FFF_FFFF));
         assert_eq!(

@@ -54,6 +54,10 @@ impl Psv {
         let mut psv = Psv::default();
         let size =
             stride(reader, &word(0, "RuntimeInfoSize", "Bytes of runtime information.").hidden(), 0, INFO_SIZES[0])?;
+        if size > INFO_SIZES[4] && size > reader.data.len() - 4 {
+            let message = format!("it says {size} bytes, but only {} are left", reader.data.len() - 4);
+            return Err(reader.damage("RuntimeInfoSize", 0, 4, message));
+        }
         psv.version = INFO_SIZES[1..].iter().filter(|&&least| size >= least).count() as u32;
         let version = word(0, "Version", "The version, which follows from the size of the runtime information.");
         reader.note(&version.shown(Version { llvm: 3 }), 0, 4, Value::Number(psv.version.into()));
