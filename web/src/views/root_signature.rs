@@ -59,11 +59,14 @@ pub fn card(scene: &Scene, name: &str, signature: &RootSignature, shaders: &[&In
         )
     };
     let flags = signature.flags.value;
+    // A local root signature's arguments lie in a shader record, where neither these costs nor their limit apply.
+    let has_cost = !signature.is_local();
+    let cost = if has_cost { format!("{} of {MAX_DWORDS} DWORDs", map.cost) } else { "local".to_owned() };
     div("card dense")
-        .child(title(name.to_owned(), format!("version {version}, {} of {MAX_DWORDS} DWORDs", map.cost)))
-        .child(meter.children(parameters.clone().map(share)))
+        .child(title(name.to_owned(), format!("version {version}, {cost}")))
+        .maybe(has_cost.then(|| meter.children(parameters.clone().map(share))))
         .maybe((!flags.is_empty()).then(|| el("p", "remark").text(format!("Flags: {flags}"))))
-        .children(parameters.map(|(index, mapped)| parameter(scene, path, index, mapped)))
+        .children(parameters.map(|(index, mapped)| parameter(scene, path, index, mapped, has_cost)))
         .children(map.samplers.iter().enumerate().take(limit).map(sampler))
         .children(map.unbound.iter().take(limit).map(unbound))
         .maybe(scene.more(map.parameters.len().max(map.samplers.len()).max(map.unbound.len()), limit, "entries"))
@@ -82,7 +85,7 @@ fn slot(row: Tag, MappedSlot { slot, feeds }: &MappedSlot) -> Tag {
         .maybe((!names.is_empty()).then(|| span("feeds mono", names.join(", "))))
 }
 
-fn parameter(scene: &Scene, path: &str, index: usize, mapped: &MappedParameter) -> Tag {
+fn parameter(scene: &Scene, path: &str, index: usize, mapped: &MappedParameter, has_cost: bool) -> Tag {
     let is_table = mapped.kind == RootParameterType::DescriptorTable;
     let kind = match mapped.kind {
         RootParameterType::DescriptorTable => "Descriptor table".into(),
@@ -95,7 +98,8 @@ fn parameter(scene: &Scene, path: &str, index: usize, mapped: &MappedParameter) 
     {
         head = slot(head, only);
     }
-    let head = head.maybe(visibility(mapped.visibility)).child(span("quiet push", count(mapped.cost, "DWORD")));
+    let cost = has_cost.then(|| span("quiet push", count(mapped.cost, "DWORD")));
+    let head = head.maybe(visibility(mapped.visibility)).maybe(cost);
     let ranges = if is_table { &mapped.slots[..] } else { &[] };
     let limit = scene.limit(50);
     let range = |(range, mapped): (usize, &MappedSlot)| {

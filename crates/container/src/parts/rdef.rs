@@ -183,6 +183,15 @@ fn read_buffer(reader: &mut Reader, at: usize, is_long: bool) -> Result<Option<B
     let kinds = [Some(BufferKind::Constant), Some(BufferKind::Texture), None, Some(BufferKind::Structured)];
     Ok(kinds.get(kind as usize).copied().flatten().map(|kind| {
         let is_structured = kind == BufferKind::Structured;
+        // FXC gives the content of `ConstantBuffer<T> x[8]` as an array of one `T`.
+        if let [only] = &mut members[..]
+            && let Type::Array(array) = &only.ty
+            && only.name == name
+            && array.count == Some(1)
+            && matches!(array.element, Type::Struct(_))
+        {
+            only.ty = array.element.clone();
+        }
         let is_template = matches!(&members[..], [only] if is_structured || (only.name == name && matches!(only.ty, Type::Struct(_))));
         // A constant buffer's stated size is rounded up, and so is not where its last member ends.
         let size = if is_structured { Some(size.into()) } else { members.iter().filter_map(Member::end).max() };

@@ -215,3 +215,10 @@ fn fxc_code_gives_its_thread_counts() {
     let bytes = container(vec![(FourCc::SHEX, code)]);
     assert_eq!(interface(&Container::read(&bytes)).entries[0].threads, Some([8, 4, 2]));
 }
+
+#[test]
+fn an_fxc_array_of_constant_buffers_has_the_layout_of_one() {
+    let named_as_its_buffer = patched(&rdef(), 84, 156);
+    let bytes = container(vec![(FourCc::RDEF, patched(&named_as_its_buffer, 116, 0x1_0001))]);
+    assert_eq!(interface(&Container::read(&bytes)).buffers[0].fields()[0].name, "tint");
+}
