@@ -11,6 +11,9 @@ use dxlens_ir::FunctionId;
 /// Each round sees through one more level of pointers that are kept in variables. HLSL has two or three.
 const MAX_ROUNDS: usize = 16;
 
+/// Says whether it changed anything.
+type Pass<'a> = &'a dyn Fn(&mut Program, &mut Function) -> bool;
+
 /// A function of the result, with everything inlined.
 pub struct Root {
     pub source: FunctionId,
@@ -65,8 +68,7 @@ fn clean(program: &mut Program, function: &mut Function) {
 /// Goes on until every pointer and handle is seen to come from its variable or resource.
 pub fn simplify(program: &mut Program, function: &mut Function, is_private: IsPrivate) {
     let promote = |program: &mut Program, function: &mut Function| passes::promote(program, function, is_private);
-    let steps: [&dyn Fn(&mut Program, &mut Function) -> bool; 4] =
-        [&passes::expand_copies, &passes::select_handles, &promote, &passes::untangle];
+    let steps: [Pass; 4] = [&passes::expand_copies, &passes::select_handles, &promote, &passes::untangle];
     clean(program, function);
     for _ in 0..MAX_ROUNDS {
         let mut changed = false;

@@ -42,10 +42,20 @@ impl Writer<'_, '_> {
             let (phis, others) = (block.insts.iter().filter(is_phi), block.insts.iter().filter(|inst| !is_phi(inst)));
             for &inst in phis.chain(others).chain([&block.end]) {
                 self.ir.span = function.insts[inst].span;
-                self.values[inst] = Some(self.instruction(inst, root)?);
+                let value = self.instruction(inst, root)?;
+                self.values[inst] = Some(self.check_result(inst, value)?);
             }
         }
         self.complete_phis()
+    }
+
+    /// An intrinsic's call states its own result, which the DXIL operation may not have.
+    fn check_result(&mut self, inst: InstId, value: ir::Value) -> Option<ir::Value> {
+        let ty = self.function.insts[inst].ty;
+        if ty != Ty::Void && super::scalar_type(self.ir.module, ty).is_some_and(|ty| ty != self.ir.type_of(value)) {
+            return self.fail(&INTRINSIC, &format!("the DXIL operation does not give {}", ty.name()));
+        }
+        Some(value)
     }
 
     /// LLVM wants one entry for each edge, even where several come from one block.

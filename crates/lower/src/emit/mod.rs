@@ -12,7 +12,7 @@ use crate::scalar::*;
 use crate::target::{Role, module_flag};
 use code::Writer;
 use dxlens_base::IdMap;
-use dxlens_dxil::metadata::Resource;
+use dxlens_dxil::metadata::{EntryPoint, Resource};
 use dxlens_dxil::{DxilMetadata, ShaderFlags};
 use dxlens_ir::{self as ir, Dialect, Linkage, Module, Type, TypeId};
 use dxlens_spec::{ResourceClass, ResourceKind};
@@ -71,7 +71,7 @@ fn describe(program: &mut Program, roots: &[Root], functions: &[ir::FunctionId])
     for (root, &id) in roots.iter().zip(functions) {
         if let Role::Entry(stage) = root.role {
             let entry = entries::entry_point(program, root.source, stage, signatures[root.source]);
-            metadata.entries.push(dxlens_dxil::metadata::EntryPoint { function: Some(id), ..entry });
+            metadata.entries.push(EntryPoint { function: Some(id), ..entry });
             is_unoptimised |= source[source[root.source].attributes].has("optnone");
         }
     }

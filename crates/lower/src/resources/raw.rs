@@ -54,8 +54,10 @@ fn has_overload(b: &Builder, place: &Place, ty: Ty) -> bool {
         8 => b.program.target.model.at_least(6, 3) && (ty == Ty::Double || place.holds_64_bits(b)),
         size => size == 4,
     };
-    let stride = place.shape.size.unwrap_or(0);
-    exists && (place.address.constant as u32 | stride) % ty.bytes() == 0
+    // A stride that is no multiple of the smallest value is for the validator to refuse.
+    let smallest = if b.program.target.native_16_bit { 2 } else { 4 };
+    let stride = place.shape.size.filter(|stride| stride % smallest == 0 && ty.bytes() > smallest).unwrap_or(0);
+    exists && (place.address.constant as u32 | stride).is_multiple_of(ty.bytes())
 }
 
 impl RawAccesses {

@@ -93,7 +93,7 @@ impl TypedAccesses {
         let format = Format::of(b, place)?;
         let (covered, first) = format.locate(b, place, b.ty(value))?;
         let is_flag = place.shape.component == Some(dxlens_spec::ComponentType::I1);
-        if b.ty(value).bytes() % format.ty.bytes() != 0 && !is_flag {
+        if !b.ty(value).bytes().is_multiple_of(format.ty.bytes()) && !is_flag {
             return Err(NO_COMPONENT);
         }
         let start = || PendingStore { place: place.clone(), format, components: [None; 4], span: b.span };

@@ -98,3 +98,19 @@ fn types_nested_to_the_limit_are_lowered() {
     let copied = std::thread::Builder::new().stack_size(16 << 20).spawn(copy).unwrap().join().unwrap();
     assert_eq!(copied, [1, 2, 3, 4, 1, 2, 3, 4]);
 }
+
+#[test]
+fn unaligned_values_in_elements_of_any_stride_are_put_together() {
+    for stride in 5..9 {
+        for (flags, ty) in
+            [("", "i32"), ("!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"dx.nativelowprec\", i32 1}", "i24")]
+        {
+            let body = format!(
+                "%odd = getelementptr i8, ptr %buffer, i32 1\n%v = load {ty}, ptr %odd\n%w = trunc {ty} %v to i17\n%r = zext i17 %w to i32\nstore i32 %r, ptr %buffer"
+            );
+            let text =
+                shader(flags, &body).replace("\"dx.RawBuffer\", i8", &format!("\"dx.RawBuffer\", [{stride} x i8]"));
+            assert_eq!(run(&lowered(&text), vec![9, 1, 2, 3, 4, 9, 9, 9])[..4], [1, 2, 1, 0], "stride {stride}");
+        }
+    }
+}

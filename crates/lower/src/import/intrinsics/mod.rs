@@ -59,16 +59,14 @@ impl Call<'_> {
     }
 }
 
-/// Looks past the suffixes that name the overload, which many inputs leave out or misspell.
+/// The longest known name that `name` starts with. As in LLVM, anything may follow the name of an overloaded intrinsic.
 pub(super) fn find(name: &str) -> Option<&'static Intrinsic> {
-    let names_type = |suffix: &str| {
-        let word = suffix.split('.').next().unwrap_or_default();
-        word.contains(|c: char| c.is_ascii_digit() || c == '_') || matches!(word, "tdx" | "half" | "float" | "double")
+    let matches = |&&Intrinsic(known, letters, form): &&Intrinsic| {
+        let is_overloaded = matches!(form, Form::Hint | Form::Whole(_)) || letters.contains(['f', 's', 'u', 'a', 'h']);
+        let is_suffix = |suffix: &str| is_overloaded || suffix.contains(|c: char| c.is_ascii_digit());
+        name.strip_prefix(known).is_some_and(|rest| rest.is_empty() || rest.strip_prefix('.').is_some_and(is_suffix))
     };
-    table::INTRINSICS.iter().find(|intrinsic| {
-        name.strip_prefix(intrinsic.0)
-            .is_some_and(|rest| rest.is_empty() || rest.strip_prefix('.').is_some_and(names_type))
-    })
+    table::INTRINSICS.iter().filter(matches).max_by_key(|intrinsic| intrinsic.0.len())
 }
 
 impl Importer<'_, '_> {
@@ -117,11 +115,7 @@ fn accepts(b: &Builder, letters: &str, args: &[Values]) -> bool {
     let mut overload = None;
     let mut fits = |letter: u8, ty: Ty| match letter {
         b'f' | b's' | b'u' | b'a' => {
-            let is_kind = if letter == b'a' {
-                !ty.is_reference()
-            } else {
-                if letter == b'f' { ty.is_float() } else { ty.is_int() }
-            };
+            let is_kind = if ty.is_float() { matches!(letter, b'f' | b'a') } else { ty.is_int() && letter != b'f' };
             is_kind && *overload.get_or_insert(ty) == ty
         }
         b'n' => ty.is_int(),

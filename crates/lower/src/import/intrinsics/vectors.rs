@@ -20,7 +20,7 @@ pub fn test_lanes(this: &mut Importer, call: &Call, join: BinaryOp) -> Option<Va
 /// `lanes` holds one vector and then the other, and `mad` multiplies and adds their type.
 fn dot_product(b: &mut Builder, lanes: &[Value], mad: DxOp) -> Option<Value> {
     let ty = b.ty(*lanes.first()?);
-    if lanes.len() % 2 != 0 || lanes.iter().any(|&lane| b.ty(lane) != ty) {
+    if !lanes.len().is_multiple_of(2) || lanes.iter().any(|&lane| b.ty(lane) != ty) {
         return None;
     }
     let (left, right) = lanes.split_at(lanes.len() / 2);
