@@ -1,6 +1,6 @@
 //! What every check of one module shares.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use dxlens_base::IdMap;
@@ -34,13 +34,13 @@ pub(crate) struct Context<'a> {
     /// Whether the module states that it uses minimum precision.
     pub minimum_precision: bool,
     pub strips_debug_info: bool,
-    pub layout: DataLayout,
     pub types: Types,
     pub uses: Uses,
     pub entries: Vec<Entry<'a>>,
     /// For a patch constant function, the hull shaders that name it.
     pub hull_shaders: IdMap<FunctionId, Vec<FunctionId>>,
     pub reached_from_entry: IdMap<FunctionId, bool>,
+    layout: OnceCell<DataLayout>,
     entry_index: IdMap<FunctionId, Option<usize>>,
     last_users: RefCell<Option<(FunctionId, Rc<Users>)>>,
 }
@@ -69,7 +69,7 @@ impl<'a> Context<'a> {
             native_16bit,
             minimum_precision: !native_16bit && metadata.flags.contains(ShaderFlags::LowPrecisionPresent),
             strips_debug_info: form == Form::Listing && shader.has_debug_info(),
-            layout: DataLayout::new(&module.data_layout),
+            layout: OnceCell::new(),
             types: Types::new(module, native_16bit),
             uses: Uses::new(module),
             entries,
@@ -101,9 +101,13 @@ impl<'a> Context<'a> {
         last.get_or_insert_with(|| (function, Rc::new(Users::new(&self.module[function].body)))).1.clone()
     }
 
+    pub fn layout(&self) -> &DataLayout {
+        self.layout.get_or_init(|| DataLayout::new(&self.module.data_layout))
+    }
+
     /// The bytes that a variable of this type takes; 0 if it has no size.
     pub fn size_of(&self, ty: TypeId) -> u64 {
-        self.layout.size(self.module, ty).unwrap_or(0)
+        self.layout().size(self.module, ty).unwrap_or(0)
     }
 
     pub fn type_name(&self, ty: TypeId) -> String {

@@ -30,7 +30,7 @@ dxlens_base::rules! {
 type Overloads = Option<Vec<TypeId>>;
 
 /// What becomes of an operation that is called through some function.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Binding {
     is_legal_overload: bool,
     /// Whether the function has the type that the operation needs.
@@ -64,7 +64,9 @@ impl<'a> Declarations<'a> {
         let mut declarations = Declarations { cx, classes, present: Vec::new(), bindings, sound_callees };
         for call in cx.module.functions().filter_map(|(id, _)| cx.uses.functions[id].last_call) {
             let Some(op) = call.op else { continue };
-            if let Some(Prescribed::Declared(function)) = declarations.binding(call.callee, op).prescribed {
+            let (overloads, binding) = bind(cx, call.callee, op);
+            declarations.bindings.insert((call.callee, op.class()), (overloads, binding));
+            if let Some(Prescribed::Declared(function)) = binding.prescribed {
                 declarations.classes[function] = Some(op.class());
                 if !declarations.present.contains(&op.class()) {
                     declarations.present.push(op.class());
@@ -165,24 +167,23 @@ impl<'a> Declarations<'a> {
     }
 }
 
+/// Whether the overload is legal is left to the caller, as that differs within a class.
 fn bind(cx: &Context, callee: FunctionId, op: Op) -> (Overloads, Binding) {
     let (module, type_of) = (cx.module, |function: FunctionId| cx.module[function].symbol.value_type);
-    let Some(overloads) = overloads_of(module, op, type_of(callee)) else {
-        return (None, Binding { is_legal_overload: false, fits: false, prescribed: None });
-    };
-    let is_legal_overload = is_overload_legal(module, op, &overloads);
+    let Some(overloads) = overloads_of(module, op, type_of(callee)) else { return (None, Binding::default()) };
     let has_type = |function| has_function_type(module, op, &overloads, cx.native_16bit, type_of(function));
     // Linking may rename a struct, so DXC corrects the name of a function that is overloaded on one.
-    let is_renamed =
-        is_legal_overload && op.overloads().any(|kinds| kinds.allows(Slot::UserType) || kinds.allows(Slot::Object));
+    let renamed = || {
+        let takes_structs = op.overloads().any(|kinds| kinds.allows(Slot::UserType) || kinds.allows(Slot::Object));
+        (takes_structs && is_overload_legal(module, op, &overloads)).then_some(callee)
+    };
     let fits = has_type(callee);
-    let prescribed = match module.find_function(&function_name(module, op, &overloads)).or(is_renamed.then_some(callee))
-    {
+    let prescribed = match module.find_function(&function_name(module, op, &overloads)).or_else(renamed) {
         Some(function) if function == callee && fits || function != callee && has_type(function) => {
             Prescribed::Declared(function)
         }
         Some(_) => Prescribed::WrongType,
         None => Prescribed::Missing,
     };
-    (Some(overloads), Binding { is_legal_overload, fits, prescribed: Some(prescribed) })
+    (Some(overloads), Binding { fits, prescribed: Some(prescribed), ..Binding::default() })
 }

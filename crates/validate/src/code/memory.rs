@@ -102,7 +102,7 @@ fn constant_offset(cx: &Context, mut ty: TypeId, indices: &[Value]) -> Option<i6
         let index = module.signed_int(index)?;
         let element = module[ty].element(index as u64)?;
         offset = offset.wrapping_add(match module[ty] {
-            Type::Struct(_) => cx.layout.offset(module, ty, index as u64)? as i64,
+            Type::Struct(_) => cx.layout().offset(module, ty, index as u64)? as i64,
             _ => index.wrapping_mul(cx.size_of(element) as i64),
         });
         ty = element;
@@ -128,7 +128,8 @@ fn check_bitcast(cx: &Context, at: At, mut from: TypeId, mut to: TypeId) -> bool
         fail!(cx, at, STRUCT_CAST, "`{}` is reinterpreted as `{}`", name(from), name(to));
         return false;
     }
-    if !cx.native_16bit && [from, to].iter().any(|&ty| cx.layout.store_size(module, ty).is_some_and(|size| size < 4)) {
+    if !cx.native_16bit && [from, to].iter().any(|&ty| cx.layout().store_size(module, ty).is_some_and(|size| size < 4))
+    {
         fail!(
             cx,
             at,

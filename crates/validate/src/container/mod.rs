@@ -36,7 +36,7 @@ pub(crate) fn validate(container: &Container) -> Report {
     check_layout(&mut report, container);
     match (container.part(FourCc::DXIL), &container.parts[..]) {
         _ if !report.is_valid() => {}
-        (Some(part), _) => return validate_program(container, part),
+        (Some(_), _) => return validate_program(container),
         (None, [only]) if only.name == FourCc::RTS0 => root::check_part(&mut report, container, only, None),
         (None, _) => report.push(parts::missing(FourCc::DXIL)),
     }
@@ -79,33 +79,41 @@ fn check_layout(report: &mut Report, container: &Container) {
     }
 }
 
-fn validate_program(container: &Container, part: &Part) -> Report {
-    let mut found = Diagnostics::default();
-    let shader = Shader::from_part(container, FourCc::DXIL, &mut found);
-    let debug = Shader::from_part(container, FourCc::ILDB, &mut found);
-    let (Some(shader), Some(offset), false) = (shader, bitcode_offset(part), found.has_errors()) else {
-        return found.into();
-    };
-    let bitcode_offset = container.part(FourCc::ILDB).and_then(bitcode_offset);
-    let debug = DebugInfo { module: &debug.as_ref().unwrap_or(&shader).module, bitcode_offset };
-    let mut report = module::validate(&shader, Form::Assembled, debug);
-    if report.is_valid() {
-        [FourCc::DXIL, FourCc::ILDB].iter().filter_map(|&name| container.part(name)).for_each(|part| {
-            check_header(&mut report, part, &shader);
-        });
-        psv::check_module_fits(&mut report, &shader);
-        parts::check(&mut report, container, &shader);
+/// A `DXIL` or `ILDB` part that could be read.
+struct Code<'a> {
+    part: &'a Part<'a>,
+    program: Program<'a>,
+    shader: Shader,
+}
+
+impl<'a> Code<'a> {
+    fn read(container: &'a Container, name: FourCc, found: &mut Diagnostics) -> Option<Code<'a>> {
+        let (part, shader) = (container.part(name)?, Shader::from_part(container, name, found)?);
+        Some(Code { part, program: Program::read(part.data).ok()?, shader })
     }
-    report.diagnostics = dxlens_bitcode::locate(report.diagnostics, "DXIL", offset);
+
+    fn bitcode_offset(&self) -> usize {
+        self.part.data_offset() + self.program.bitcode_offset()
+    }
+}
+
+fn validate_program(container: &Container) -> Report {
+    let mut found = Diagnostics::default();
+    let [code, debug] = [FourCc::DXIL, FourCc::ILDB].map(|name| Code::read(container, name, &mut found));
+    let Some(code) = code.filter(|_| !found.has_errors()) else { return found.into() };
+    let (module, bitcode_offset) =
+        (&debug.as_ref().unwrap_or(&code).shader.module, debug.as_ref().map(Code::bitcode_offset));
+    let mut report = module::validate(&code.shader, Form::Assembled, DebugInfo { module, bitcode_offset });
+    if report.is_valid() {
+        [&code].into_iter().chain(&debug).for_each(|each| check_header(&mut report, each, &code.shader));
+        psv::check_module_fits(&mut report, &code.shader);
+        parts::check(&mut report, container, &code.shader);
+    }
+    report.diagnostics = dxlens_bitcode::locate(report.diagnostics, "DXIL", code.bitcode_offset());
     report
 }
 
-fn bitcode_offset(part: &Part) -> Option<usize> {
-    Some(part.data_offset() + Program::read(part.data).ok()?.bitcode_offset())
-}
-
-fn check_header(report: &mut Report, part: &Part, shader: &Shader) {
-    let Ok(Program { header, .. }) = Program::read(part.data) else { return };
+fn check_header(report: &mut Report, &Code { part, program: Program { header, .. }, .. }: &Code, shader: &Shader) {
     let (stated, model) = (Version::new(header.major, header.minor), shader.metadata.model);
     if stated != model.version {
         let message = format!("the header says shader model {stated}, but the module is {model}");
