@@ -3,7 +3,9 @@
 use dxlens_base::Span;
 use dxlens_dxil::interface;
 use dxlens_dxil::metadata::Resource;
-use dxlens_spec::{ComponentType as Type, ResourceClass, ResourceKind as Kind, SamplerKind, ShaderKind};
+use dxlens_spec::{
+    ComponentType as Type, ResourceClass, ResourceKind as Kind, SamplerFeedbackType, SamplerKind, ShaderKind,
+};
 
 use crate::analysis::{Interval, overlaps};
 use crate::calls::textures::is_cube;
@@ -129,7 +131,8 @@ fn check_view(cx: &Context, view: &Resource) {
     let extras = field(cx, view, if view.class == ResourceClass::UAV { 10 } else { 8 });
     match kind {
         _ if kind.is_multisampled() || kind == Kind::RTAccelerationStructure => {}
-        _ if kind.is_feedback() && view.feedback.is_known() => {}
+        // DXC keeps only the low byte.
+        _ if kind.is_feedback() && SamplerFeedbackType(view.feedback.0 & 0xFF).is_known() => {}
         _ if kind.is_feedback() => fail!(cx, extras, FEEDBACK, "the feedback type of {} is {}", name(), view.feedback),
         _ if !kind.is_typed() && !matches!(kind, Kind::RawBuffer | Kind::StructuredBuffer | Kind::TBuffer) => {
             fail!(cx, field(cx, view, SHAPE), KIND, "the kind of {} is {kind}", name());
