@@ -119,6 +119,7 @@ impl Analysis {
         };
         let original = self.settings.original.as_deref().map(Container::read);
         let mut extras = original.as_ref().map(Extras::carried_from).unwrap_or_default();
+        extras.always_hash = read.is_lowered;
         for lost in extras.lost(shader) {
             built.remarks.warning(&NOT_CARRIED_OVER, Place::Whole, format!("the new container lacks {lost}"));
         }

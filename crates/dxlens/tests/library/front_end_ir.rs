@@ -1,4 +1,4 @@
-use dxlens::container::DigestState;
+use dxlens::container::{Container, DigestState};
 use dxlens::reflect::root::to_hlsl;
 use dxlens::{Analysis, Input, LlvmRelease, Settings, Verdict};
 
@@ -10,6 +10,9 @@ fn root_signature_metadata_reaches_the_container() {
     assert_eq!(rooted.verdict(), Verdict::Valid);
     let reopened = open(rooted.container().unwrap());
     assert_eq!(reopened.verdict(), Verdict::Valid);
+    let parts: Vec<_> =
+        Container::read(rooted.container().unwrap()).parts.iter().map(|part| part.name.to_string()).collect();
+    assert_eq!(parts, ["SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "STAT", "HASH", "DXIL"]);
     let spelled = |analysis: &Analysis| to_hlsl(analysis.interface().root_signature.as_ref().unwrap());
     let same_in_hlsl = "RootConstants(num32BitConstants = 12, b7), DescriptorTable(UAV(u1, numDescriptors = 3, flags = DATA_VOLATILE))";
     assert_eq!(spelled(&reopened), spelled(&read(same_in_hlsl)));
