@@ -4,31 +4,41 @@ use dxlens_base::{Sink, Span};
 use dxlens_ir::{DataLayout, Module, Type, TypeId};
 use dxlens_spec::{ComponentType, ResourceClass, ResourceKind};
 
-use super::{left, spaces};
+use super::{right_number, spaces};
 use crate::Shader;
 use crate::metadata::{DxilMetadata, FieldAnnotation, MatrixOrder, Resource, is_matrix_class};
 
-/// Where a line's comment starts, less the leading semicolon.
-const COMMENT_COLUMN: usize = 53;
+/// Where a line's comment starts.
+const COMMENT_COLUMN: usize = 54;
 const TOP_INDENT: usize = 3;
 /// Structs that hold each other many times over are cut off once the comment has this many bytes.
 const MAX_BYTES: usize = 32 << 20;
 
-/// By [`ComponentType`]: the name with 16-bit types and, if it differs, that with minimum precision.
-const COMPONENT_NAMES: &str = "unknown bool int16_t/min16i uint16_t/min16ui int uint int64_t uint64_t half/min16float \
-                               float double snorm_half/snorm_min16f unorm_half/unorm_min16f snorm_float unorm_float \
-                               snorm_double unorm_double int8_t_packed uint8_t_packed";
+/// By [`ComponentType`].
+#[rustfmt::skip]
+const COMPONENT_NAMES: [&str; 19] = [
+    "unknown", "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float", "double",
+    "snorm_half", "unorm_half", "snorm_float", "unorm_float", "snorm_double", "unorm_double", "int8_t_packed",
+    "uint8_t_packed",
+];
 
 fn component_name(component: ComponentType, native_16bit: bool) -> &'static str {
-    let names = COMPONENT_NAMES.split(' ').nth(component.0 as usize).unwrap_or("unknown");
-    names.split_once('/').map_or(names, |(native, minimum)| if native_16bit { native } else { minimum })
+    match (component, native_16bit) {
+        (ComponentType::I16, false) => "min16i",
+        (ComponentType::U16, false) => "min16ui",
+        (ComponentType::F16, false) => "min16float",
+        (ComponentType::SNormF16, false) => "snorm_min16f",
+        (ComponentType::UNormF16, false) => "unorm_min16f",
+        _ => COMPONENT_NAMES.get(component.0 as usize).unwrap_or(&"unknown"),
+    }
 }
 
 /// The component type whose name starts `text`, and the rest: `4x4` of `float4x4`.
 pub fn component_from_name(text: &str) -> Option<(ComponentType, &str)> {
-    COMPONENT_NAMES.split(' ').zip(0..).find_map(|(names, number)| {
-        let mut rests = names.split('/').filter_map(|name| text.strip_prefix(name));
-        Some((ComponentType(number), rests.find(|rest| rest.is_empty() || is_shape(rest))?))
+    ComponentType::all().find_map(|component| {
+        let mut rests =
+            [true, false].into_iter().filter_map(|native| text.strip_prefix(component_name(component, native)));
+        Some((component, rests.find(|rest| rest.is_empty() || is_shape(rest))?))
     })
 }
 
@@ -108,17 +118,23 @@ impl Lister<'_> {
         }
     }
 
-    fn start_line(&mut self, indent: usize) {
+    /// Returns where the line starts.
+    fn start_line(&mut self, indent: usize) -> usize {
+        let start = self.out.offset();
         self.out.push(';');
         spaces(self.out, indent);
+        start
     }
 
-    fn declaration(&mut self, text: &str, place: Place) {
-        self.start_line(place.indent);
-        left(self.out, text, COMMENT_COLUMN.saturating_sub(place.indent));
-        write!(self.out, "; Offset:{:>5}", place.offset);
+    /// Ends the declaration in the line from `start` on, and comments on it.
+    fn end_declaration(&mut self, start: usize, place: Place) {
+        self.out.push(';');
+        spaces(self.out, (start + COMMENT_COLUMN).saturating_sub(self.out.offset()));
+        self.out.push_str("; Offset:");
+        right_number(self.out, place.offset, 5);
         if place.size != 0 {
-            write!(self.out, " Size: {:>5}", place.size);
+            self.out.push_str(" Size: ");
+            right_number(self.out, place.size, 5);
         }
         self.out.push('\n');
     }
@@ -155,7 +171,9 @@ impl Lister<'_> {
         }
         self.start_line(place.indent);
         self.out.push('\n');
-        self.declaration(&format!("}} {name};"), place);
+        let start = self.start_line(place.indent);
+        self.out.text().extend(["} ", name]);
+        self.end_declaration(start, place);
         self.out.push_str(";\n");
     }
 
@@ -175,28 +193,30 @@ impl Lister<'_> {
             },
             _ => 0,
         };
-        let declarator = if count == 0 { format!("{name};") } else { format!("{name}[{count}];") };
         if module[element].as_struct().is_some() && field.matrix.is_none() {
             // DXC ends an array of structs with two semicolons.
-            self.structure(element, if levels == 0 { name } else { &declarator }, Place { size: 0, ..place });
-        } else {
-            self.declaration(&format!("{} {declarator}", self.type_name(element, field)), place);
+            let array = (levels > 0).then(|| if count == 0 { format!("{name};") } else { format!("{name}[{count}];") });
+            return self.structure(element, array.as_deref().unwrap_or(name), Place { size: 0, ..place });
         }
+        let start = self.start_line(place.indent);
+        self.type_name(element, field);
+        self.out.text().extend([" ", name]);
+        if count != 0 {
+            write!(self.out, "[{count}]");
+        }
+        self.end_declaration(start, place);
     }
 
-    fn type_name(&self, ty: TypeId, field: &FieldAnnotation) -> String {
-        let component = component_name(field.component_type, self.metadata.native_16bit());
-        match (field.matrix, self.module[ty].vector_len()) {
-            (Some(matrix), _) => {
-                let order = match matrix.order {
-                    MatrixOrder::RowMajor => "row_major ",
-                    MatrixOrder::ColumnMajor => "column_major ",
-                    _ => "",
-                };
-                format!("{order}{component}{}x{}", matrix.rows, matrix.columns)
-            }
-            (None, Some(len)) => format!("{component}{len}"),
-            (None, None) => component.to_owned(),
+    fn type_name(&mut self, ty: TypeId, field: &FieldAnnotation) {
+        self.out.push_str(match field.matrix.unwrap_or_default().order {
+            MatrixOrder::RowMajor => "row_major ",
+            MatrixOrder::ColumnMajor => "column_major ",
+            _ => "",
+        });
+        self.out.push_str(component_name(field.component_type, self.metadata.native_16bit()));
+        match field.matrix {
+            Some(matrix) => write!(self.out, "{}x{}", matrix.rows, matrix.columns),
+            None => self.module[ty].vector_len().into_iter().for_each(|len| self.out.integer(len)),
         }
     }
 }

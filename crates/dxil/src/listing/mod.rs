@@ -53,11 +53,28 @@ fn left(out: &mut Sink<Span>, text: &str, width: usize) {
     spaces(out, width.saturating_sub(text.len()));
 }
 
+/// Writes spaces and then `text`, in `width` bytes or more.
+fn right(out: &mut Sink<Span>, text: &str, width: usize) {
+    spaces(out, width.saturating_sub(text.len()));
+    out.push_str(text);
+}
+
+fn right_number(out: &mut Sink<Span>, number: u32, width: usize) {
+    spaces(out, width.saturating_sub(number.max(1).ilog10() as usize + 1));
+    out.integer(number);
+}
+
 fn spaces(out: &mut Sink<Span>, count: usize) {
-    out.text().extend(std::iter::repeat_n(' ', count));
+    const RUN: &str = "                                ";
+    (0..count / RUN.len()).for_each(|_| out.push_str(RUN));
+    out.push_str(&RUN[..count % RUN.len()]);
 }
 
 /// A digest as listings and the names of PDB files spell it.
 pub(crate) fn hex(digest: [u8; 16]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    digest
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 0xF])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }

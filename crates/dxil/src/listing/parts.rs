@@ -9,7 +9,7 @@ use dxlens_spec::{
     TessellatorOutputPrimitive,
 };
 
-use super::{hex, left};
+use super::{hex, left, right, right_number};
 
 /// Feature flags from this bit on are optional.
 const FIRST_OPTIONAL_FEATURE: u64 = 1 << 40;
@@ -110,7 +110,11 @@ fn signature_row(name: &str, row: &Row, used: u32, out: &mut Sink<Span>) {
     } else {
         (format!("{} {:>8}", columns(row.mask), row.register), columns(used))
     };
-    writeln!(out, " {:>5}   {place}{system_value:>9}{format:>8}{used:>7}", row.index);
+    out.push(' ');
+    right_number(out, row.index, 5);
+    out.text().extend(["   ", &place]);
+    [(system_value, 9), (format, 8), (&used, 7)].into_iter().for_each(|(text, width)| right(out, text, width));
+    out.push('\n');
 }
 
 fn runtime_info(psv: &Psv, out: &mut Sink<Span>) {

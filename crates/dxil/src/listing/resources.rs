@@ -3,7 +3,7 @@
 use dxlens_base::{Sink, Span};
 use dxlens_spec::{ResourceClass, ResourceKind};
 
-use super::left;
+use super::{left, right};
 use crate::metadata::{Resource, Resources};
 
 /// These three are by [`ResourceClass`].
@@ -31,7 +31,9 @@ pub fn bindings(resources: &Resources, out: &mut Sink<Span>) {
             if resource.range_size == u32::MAX { "unbounded".to_owned() } else { resource.range_size.to_string() };
         out.push_str("; ");
         left(out, &resource.name, 31);
-        writeln!(out, "{:>10}{format:>8}{dimension:>12}{id:>8}{register:>15}{count:>6}", CLASS_NAMES[class]);
+        let columns = [(CLASS_NAMES[class], 10), (format, 8), (&dimension, 12), (&id, 8), (&register, 15), (&count, 6)];
+        columns.into_iter().for_each(|(text, width)| right(out, text, width));
+        out.push('\n');
         out.link(start, resource.span);
     }
     out.push_str(";\n");

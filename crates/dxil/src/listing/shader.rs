@@ -4,7 +4,7 @@ use dxlens_base::{Sink, Span};
 use dxlens_reflect::signature::mask_letters;
 use dxlens_spec::ShaderKind;
 
-use super::left;
+use super::{left, right, right_number};
 use crate::DxilMetadata;
 use crate::view_id::{Dependences, Table};
 
@@ -26,7 +26,11 @@ pub fn signatures(metadata: &DxilMetadata, out: &mut Sink<Span>) {
             left(out, element.display_name(), 20);
             let (index, mode) =
                 (element.indices.first().unwrap_or(&0), element.interpolation.label().unwrap_or("invalid"));
-            writeln!(out, " {index:>5} {mode:>22}   {:>4}", mask_letters(element.dynamic_mask as u8));
+            out.push(' ');
+            right_number(out, *index, 5);
+            right(out, mode, 23);
+            right(out, &mask_letters(element.dynamic_mask as u8), 7);
+            out.push('\n');
             out.link(start, element.span);
         }
     }

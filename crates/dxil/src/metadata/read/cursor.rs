@@ -94,10 +94,17 @@ impl<'a> Reader<'a> {
         operand.tuple.node.map_or(Span::NONE, |node| self.module.operand_span(node, operand.index))
     }
 
+    #[inline]
     fn explain(&mut self, operand: Operand, text: &dyn Fn() -> String) {
-        let Some(offset) = self.probe.filter(|_| operand.index < operand.tuple.len) else { return };
+        if let Some(offset) = self.probe {
+            self.explain_if_at(offset, operand, text);
+        }
+    }
+
+    #[cold]
+    fn explain_if_at(&mut self, offset: u32, operand: Operand, text: &dyn Fn() -> String) {
         let span = self.span(operand);
-        if span.touches(offset) && span != operand.tuple.span {
+        if operand.index < operand.tuple.len && span.touches(offset) && span != operand.tuple.span {
             self.explanation = Some((span, text()));
         }
     }
