@@ -132,7 +132,10 @@ impl Reader<'_> {
                 7 => field.component_type = self.component_type(value),
                 8 => field.is_precise = self.flag(value),
                 9 => field.is_used = self.flag(value),
-                10 => field.resource = self.value(value).and_then(|words| ResourceProperties::read(self.module, words)),
+                10 => {
+                    let properties = self.value(value).and_then(|words| ResourceProperties::read(self.module, words));
+                    field.resource = properties.or_else(|| self.expected(value, "a struct of two integers"));
+                }
                 11 if may_store_bits => {
                     field.bit_fields =
                         self.list(value).each("a bit-field").map(|bits| self.field(bits, false)).collect();
