@@ -8,8 +8,8 @@ use dxlens_spec::{ShaderKind, ShaderModel, Version};
 use crate::bindings::{self, Allocation, Catalog};
 use crate::declare::{BlockMember, FunctionId, Program, Source};
 use crate::entry::{self, ATTRIBUTE, NO_ENTRY};
-use crate::symbol::word;
-use crate::token::Token;
+use crate::preprocess::ExpandedMacro;
+use crate::symbol::{Symbol, word};
 use crate::usage::{self, Mentions, Usage};
 use crate::{Analysis, EntryPoint, Profile, root};
 
@@ -34,8 +34,7 @@ struct Analyzer<'a, 'p> {
     result: Analysis,
 }
 
-/// `root_macro` is the expansion of the macro that the options name as a root signature.
-pub fn analyze(program: &mut Program<'_>, sources: &SourceMap, root_macro: Option<(Vec<Token>, Span)>) -> Analysis {
+pub fn analyze(program: &mut Program<'_>, sources: &SourceMap, root_macro: Option<ExpandedMacro>) -> Analysis {
     let (mut interface, buffer_sources) = program.buffers();
     let catalog = Catalog::new(program, &mut interface, &buffer_sources);
     interface.resources = catalog.resources.clone();
@@ -54,10 +53,14 @@ pub fn analyze(program: &mut Program<'_>, sources: &SourceMap, root_macro: Optio
     };
     let mut analyzer =
         Analyzer { program, sources, mentions, catalog, buffer_sources, candidates, fuel: usage::MAX_STEPS, result };
-    analyzer.root_macro(root_macro, Scope::Global);
+    let compiled = compile_macro(analyzer.program, sources, root_macro.as_ref(), Scope::Global);
+    analyzer.set_root_signature(compiled);
     match analyzer.target() {
         Some((model, _)) if model.kind == ShaderKind::Library => analyzer.library(model),
         Some((model, Some(function))) => analyzer.shader(model, function),
+        None if analyzer.program.options.rootsig_define.is_none() => {
+            root_macro.into_iter().for_each(|found| analyzer.lone_root_macro(&found))
+        }
         _ => {}
     }
     analyzer.result
@@ -67,9 +70,9 @@ pub fn analyze(program: &mut Program<'_>, sources: &SourceMap, root_macro: Optio
 pub fn root_signature_only(
     program: &mut Program<'_>,
     sources: &SourceMap,
-    root_macro: Option<(Vec<Token>, Span)>,
+    root_macro: Option<ExpandedMacro>,
 ) -> Analysis {
-    let compiled = compile_macro(program, sources, root_macro, Scope::Any);
+    let compiled = compile_macro(program, sources, root_macro.as_ref(), Scope::Any);
     Analysis {
         root_signature_has_errors: compiled.as_ref().is_some_and(|compiled| compiled.has_errors),
         interface: Interface { root_signature: compiled.map(|compiled| compiled.signature), ..Interface::default() },
@@ -82,7 +85,7 @@ pub fn root_signature_only(
 fn compile_macro(
     program: &mut Program<'_>,
     sources: &SourceMap,
-    expansion: Option<(Vec<Token>, Span)>,
+    expansion: Option<&ExpandedMacro>,
     scope: Scope,
 ) -> Option<root::Compiled> {
     let name = program.options.root_signature_macro()?;
@@ -93,13 +96,32 @@ fn compile_macro(
             format!("the root signature's macro `{name}` is not defined"),
         ));
     }
-    expansion.map(|(tokens, span)| root::compile(program, sources, &tokens, scope, span))
+    expansion.map(|found| root::compile(program, sources, &found.tokens, scope, found.name.span))
 }
 
 impl Analyzer<'_, '_> {
-    fn root_macro(&mut self, expansion: Option<(Vec<Token>, Span)>, scope: Scope) {
-        let compiled = compile_macro(self.program, self.sources, expansion, scope);
-        self.set_root_signature(compiled);
+    /// A header's root signature macro is compiled as if its profile had been given.
+    fn lone_root_macro(&mut self, found: &ExpandedMacro) {
+        let compiled = root::compile(self.program, self.sources, &found.tokens, Scope::Any, found.name.span);
+        self.result.entry = Some(self.program.text(found.name.symbol).to_owned());
+        self.assume(
+            Profile::RootSignature(compiled.signature.version.value),
+            Some((found.name.symbol, found.name.span)),
+        );
+        self.set_root_signature(Some(compiled));
+    }
+
+    fn assume(&mut self, profile: Profile, entry: Option<(Symbol, Span)>) {
+        let entry_flag = entry.map_or(String::new(), |(name, _)| format!(" -E {}", self.program.text(name)));
+        let message = format!("no profile was given; assuming -T {profile}{entry_flag}");
+        self.program.report(Diagnostic::new(
+            Severity::Note,
+            &INFERRED,
+            entry.map_or(Span::NONE, |entry| entry.1).into(),
+            message,
+        ));
+        (self.result.profile, self.result.profile_is_inferred, self.result.interface.model) =
+            (Some(profile), true, profile.model());
     }
 
     fn set_root_signature(&mut self, compiled: Option<root::Compiled>) {
@@ -138,16 +160,7 @@ impl Analyzer<'_, '_> {
         let name = function
             .filter(|_| kind != ShaderKind::Library)
             .map(|id| self.program.functions[id].syntax.declarator.name);
-        let entry_flag = name.map_or(String::new(), |name| format!(" -E {}", self.program.text(name.symbol)));
-        let place = name.map_or(Span::NONE, |name| self.program.span_of(name)).into();
-        self.program.report(Diagnostic::new(
-            Severity::Note,
-            &INFERRED,
-            place,
-            format!("no profile was given; assuming -T {model}{entry_flag}"),
-        ));
-        (self.result.profile, self.result.profile_is_inferred, self.result.interface.model) =
-            (Some(Profile::Shader(model)), true, Some(model));
+        self.assume(Profile::Shader(model), name.map(|name| (name.symbol, self.program.span_of(name))));
         Some((model, function))
     }
 

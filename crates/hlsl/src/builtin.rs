@@ -102,9 +102,9 @@ const STATEFUL: &str = "RayQuery HitObject EmptyNodeInput DispatchNodeInputRecor
 
 const INERT: &str = "string StateObjectConfig SubobjectToExportsAssociation RaytracingShaderConfig \
     RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup \
-    sampler1D sampler2D sampler3D samplerCUBE texture Texture BlendState DepthStencilState DepthStencilView \
+    texture Texture BlendState DepthStencilState DepthStencilView \
     RasterizerState RenderTargetView ComputeShader DomainShader GeometryShader HullShader PixelShader VertexShader \
-    pixelshader vertexshader pixelfragment vertexfragment stateblock stateblock_state";
+    pixelshader vertexshader pixelfragment vertexfragment";
 
 /// The fields of a built-in struct, each as its type and name.
 pub fn struct_named(name: &str) -> Option<&'static str> {
@@ -135,9 +135,7 @@ pub fn type_named(name: &str) -> Option<Builtin> {
         "void" => Some(Builtin::Void),
         "vector" => Some(Builtin::Vector),
         "matrix" => Some(Builtin::Matrix),
-        "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "size_t" => {
-            Some(Builtin::Numeric(Primitive::Uint, Shape::Scalar))
-        }
+        "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Some(Builtin::Numeric(Primitive::Uint, Shape::Scalar)),
         _ => object_named(name).map(Builtin::Object),
     }
 }

@@ -63,18 +63,14 @@ pub fn analyze(
     resolver: &mut Resolver<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Analysis {
-    let Preprocessed { tokens, missing_includes, root_signature } =
+    let Preprocessed { tokens, missing_includes, root_macro } =
         preprocess::preprocess(sources, main, options, resolver, diagnostics);
     let analysis = if let Some(Profile::RootSignature(_)) = options.profile {
         let nothing = syntax::Tree::default();
-        analysis::root_signature_only(
-            &mut Program::new(&tokens, &nothing, options, diagnostics),
-            sources,
-            root_signature,
-        )
+        analysis::root_signature_only(&mut Program::new(&tokens, &nothing, options, diagnostics), sources, root_macro)
     } else {
         let tree = parse::parse(&tokens, diagnostics);
-        analysis::analyze(&mut Program::new(&tokens, &tree, options, diagnostics), sources, root_signature)
+        analysis::analyze(&mut Program::new(&tokens, &tree, options, diagnostics), sources, root_macro)
     };
     Analysis { missing_includes, ..analysis }
 }

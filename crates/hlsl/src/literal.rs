@@ -32,8 +32,10 @@ fn float(spelling: &str) -> Option<Number> {
     if spelling.starts_with("1.#INF") {
         return Some(Number::float(Domain::Float32, f64::INFINITY));
     }
-    let digits = spelling.strip_suffix(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(spelling);
-    let domain = if spelling.ends_with(['l', 'L']) { Domain::Float64 } else { Domain::Float32 };
+    let (digits, suffix) = spelling.split_at(spelling.find(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(spelling.len()));
+    let suffix = suffix.to_ascii_lowercase();
+    matches!(suffix.as_str(), "" | "f" | "h" | "l" | "f16" | "f32" | "f64").then_some(())?;
+    let domain = if suffix == "l" || suffix == "f64" { Domain::Float64 } else { Domain::Float32 };
     Some(Number::float(domain, digits.parse().ok()?))
 }
 

@@ -132,6 +132,6 @@ fn of_expression(
         }
         return None;
     };
-    let tokens = &program.tokens.list[strings.first as usize..=strings.last as usize];
+    let tokens = program.tokens.slice(strings);
     Some(compile(program, sources, tokens, scope, program.tokens.span(at)))
 }

@@ -169,6 +169,10 @@ impl Tokens {
         token.expansion.map_or(token.span, |id| self.expansions[id].site)
     }
 
+    pub fn slice(&self, extent: Extent) -> &[Token] {
+        &self.list[extent.first as usize..=extent.last as usize]
+    }
+
     pub fn span(&self, extent: Extent) -> Span {
         let site = |index: u32| self.site(self.list[index as usize]);
         self.join(site(extent.first), site(extent.last.max(extent.first)))

@@ -17,7 +17,11 @@ dxlens_base::rules! {
     "A resource without a register finds no free one.",
     "An unbounded array takes every register after its first, so a space has room for only one.",
     "Give the array a space of its own, as in `register(t0, space1)`.";
-    TOO_LARGE = "Hlsl.BufferTooLarge",
+    LOST = "Hlsl.RegisterLost",
+    "A resource is declared inside a cbuffer, where DXC can lose its register.",
+    "Unless $Globals and every earlier cbuffer are used, DXC gives it a free register, or that of another resource.",
+    "Declare the resource outside the cbuffer.";
+    TOO_LARGE =  "Hlsl.BufferTooLarge",
     "A buffer that the shader uses is larger than Direct3D allows.",
     "A cbuffer holds at most 65,536 bytes, and an element of a structured buffer 2,048.",
     "Move large arrays into a structured buffer, one element for each.";
@@ -45,10 +49,13 @@ pub fn allocate(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Resource> {
     let mut resources = catalog.resources.clone();
+    if !allocation.is_incomplete {
+        drop_lost_registers(&mut resources, catalog, liveness, diagnostics);
+    }
     for (resource, &liveness) in resources.iter_mut().zip(liveness) {
         resource.used = liveness.used().filter(|&used| used || !allocation.is_incomplete);
         diagnostics.extend(too_large(resource));
-if resource.assignment == Assignment::Explicit {
+        if resource.assignment == Assignment::Explicit {
             continue;
         }
         if allocation.space.is_none() || resource.used == Some(false) {
@@ -78,11 +85,14 @@ if resource.assignment == Assignment::Explicit {
         let has_rivals =
             open.iter().filter(|&&index| is_nested(index) && liveness[index] >= Liveness::Possible).count() > 1;
         for &index in open.iter().filter(|_| !allocation.is_incomplete) {
-            if liveness[index] != Liveness::Live && !is_nested(index)
-                || liveness[index] == Liveness::Possible
-                || is_nested(index) && has_rivals
-            {
-                space.doubt = if liveness[index] == Liveness::Unreached { space.doubt } else { 0 };
+            let casts_doubt = match liveness[index] {
+                Liveness::Unreached => false,
+                Liveness::Dropped => !is_nested(index),
+                Liveness::Possible => true,
+                Liveness::Live => is_nested(index) && has_rivals,
+            };
+            if casts_doubt {
+                space.doubt = 0;
             }
             if liveness[index] >= Liveness::Possible {
                 space.assign(&mut resources[index], diagnostics);
@@ -90,6 +100,33 @@ if resource.assignment == Assignment::Explicit {
         }
     }
     resources
+}
+
+/// DXC looks up the register of a resource within a cbuffer by the cbuffer's number, after it has dropped and
+/// renumbered the cbuffers that no code names, `$Globals` first. It then finds none, or another resource's.
+fn drop_lost_registers(
+    resources: &mut [Resource],
+    catalog: &Catalog,
+    liveness: &[Liveness],
+    diagnostics: &mut Diagnostics,
+) {
+    let is_dropped = |(resource, &liveness): (&Resource, &Liveness)| {
+        matches!(resource.kind, ResourceKind::CBuffer | ResourceKind::TBuffer) && liveness == Liveness::Unreached
+    };
+    let has_globals = resources.first().is_some_and(|first| first.name == "$Globals");
+    let first_moved =
+        if has_globals { resources.iter().zip(liveness).position(is_dropped).unwrap_or(usize::MAX) } else { 0 };
+    for (index, resource) in resources.iter_mut().enumerate() {
+        let is_moved = matches!(catalog.turns[index], Turn::Nested(holder) if holder >= first_moved);
+        if is_moved && liveness[index] >= Liveness::Possible && resource.binding.register.take().is_some() {
+            resource.assignment = Assignment::Uncertain;
+            diagnostics.warning(
+                &LOST,
+                resource.binding_span,
+                format!("DXC does not give `{}` this register", resource.name),
+            );
+        }
+    }
 }
 
 /// The registers of one class in one space.

@@ -2,7 +2,7 @@
 
 mod allocate;
 
-use dxlens_base::{Diagnostic, IdMap, Span, limits};
+use dxlens_base::{Diagnostic, IdMap, Severity, Span, limits};
 use dxlens_reflect::{Assignment, Binding, Buffer, Count, Interface, Resource, layout};
 use dxlens_spec::{ComponentType, ResourceClass, ResourceKind, SamplerFeedbackType, SamplerKind};
 
@@ -10,7 +10,7 @@ pub use allocate::{Allocation, RULES, allocate};
 
 use crate::builtin::Object;
 use crate::declare::{
-    BlockId, Length, MISPLACED, Numeric, ObjectType, Program, Source, Storage, Ty, TypeId, VariableId,
+    BlockId, BlockMember, Length, MISPLACED, Numeric, ObjectType, Program, Source, Storage, Ty, TypeId, VariableId,
 };
 use crate::symbol::word;
 use crate::syntax::{Annotation, Declarator, Modifiers, Register};
@@ -21,9 +21,10 @@ pub const MAX_NESTED_RESOURCES: u32 = 1 << 16;
 /// When DXC comes to give a resource its register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Turn {
-    Declared,
-    /// A resource within a struct or cbuffer is made when its use is lowered, one cbuffer after the other.
-    Nested(BlockId),
+    /// With the token at which its declaration ends.
+    Declared(u32),
+    /// A resource within a struct or cbuffer is made when its use is lowered. With the index of the cbuffer.
+    Nested(usize),
     /// A tbuffer becomes a resource of class `t` last.
     TextureBuffer,
 }
@@ -33,15 +34,16 @@ pub enum Turn {
 pub struct Catalog {
     pub resources: Vec<Resource>,
     pub turns: Vec<Turn>,
-    /// The variable's own resource, or the first of those within it.
-    pub first_of_variable: IdMap<VariableId, Option<usize>>,
-    pub of_block: IdMap<BlockId, Option<usize>>,
+    /// The resource that a variable is, or the cbuffer that it lies in.
+    pub holder_of: IdMap<VariableId, Option<usize>>,
+    /// The resources within a variable.
+    pub nested_in: IdMap<VariableId, std::ops::Range<usize>>,
     nested: u32,
 }
 
 /// A variable's resources as they are being listed.
 struct Nest {
-block: BlockId,
+    holder: usize,
     span: Span,
     binding_span: Span,
     /// The next register of each class, if the variable has a `register` of that class.
@@ -68,14 +70,8 @@ impl Catalog {
     }
 
     /// The resources that reading a variable can use.
-    pub fn resources_of(&self, program: &Program<'_>, id: VariableId) -> impl Iterator<Item = usize> + use<> {
-        let variable = &program.variables[id];
-        let (count, block) = match variable.storage {
-            Storage::Uniform(block) => (program.resource_count(variable.ty) as usize, self.of_block[block]),
-            _ => (1, None),
-        };
-        let holds_data = program.components(variable.ty) as usize > count;
-        self.first_of_variable[id].map_or(0..0, |first| first..first + count).chain(block.filter(|_| holds_data))
+    pub fn resources_of(&self, id: VariableId) -> impl Iterator<Item = usize> + use<> {
+        self.nested_in[id].clone().chain(self.holder_of[id])
     }
 
     fn push(&mut self, resource: Resource, turn: Turn) -> usize {
@@ -93,10 +89,15 @@ impl Catalog {
         let mut resource =
             Resource { name: name.to_owned(), span, type_name: keyword.to_owned(), kind, size, ..unbound(class) };
         match program.blocks[id].declarator {
-Some(declarator) => bind(program, &mut resource, declarator),
-None => resource.binding.space = Some(0),
-}
-        self.of_block[id] = Some(self.push(resource, Turn::Declared));
+            Some(declarator) => bind(program, &mut resource, declarator),
+            None => resource.binding.space = Some(0),
+        }
+        let index = self.push(resource, Turn::Declared(program.blocks[id].end));
+        for member in &program.blocks[id].members {
+            if let BlockMember::Variable(variable) = *member {
+                self.holder_of[variable] = Some(index);
+            }
+        }
     }
 
     fn add_variable(
@@ -107,22 +108,24 @@ None => resource.binding.space = Some(0),
         buffers: &mut Vec<Buffer>,
     ) {
         let variable = &program.variables[id];
-        let (declarator, ty, modifiers) = (variable.declarator, variable.ty, variable.modifiers);
+        let (declarator, mut ty, modifiers) = (variable.declarator, variable.ty, variable.modifiers);
         let (name, span) = (program.text(declarator.name.symbol), program.span_of(declarator.name));
-        let Storage::Uniform(block) = variable.storage else {
+        if variable.storage == Storage::Resource {
             let Some(mut resource) = described(program, name.to_owned(), span, ty, modifiers) else { return };
             resource.size = size;
             resource.binding.count = array_count(program, ty);
             bind(program, &mut resource, declarator);
-            self.first_of_variable[id] = Some(self.push(resource, Turn::Declared));
-            return;
-};
-self.nested = self.nested.saturating_add(program.resource_count(ty));
+            self.holder_of[id] = Some(self.push(resource, Turn::Declared(declarator.name.token)));
+            let Some(held) = program.held_resources(ty) else { return };
+            ty = held;
+        }
+        self.nested = self.nested.saturating_add(program.resource_count(ty));
         if self.nested > MAX_NESTED_RESOURCES {
             let message = format!("structs and cbuffers hold more than the limit of {MAX_NESTED_RESOURCES} resources");
             return program.refuse(Diagnostic::error(&limits::LIMIT, span, message));
         }
-        let mut nest = Nest { block, span, binding_span: Span::NONE, next: [None; 4] };
+        let mut nest =
+            Nest { holder: self.holder_of[id].unwrap_or(0), span, binding_span: Span::NONE, next: [None; 4] };
         let mut name = program.variable_name(id);
         for register in registers(program, declarator) {
             if let Some((class, number)) =
@@ -132,8 +135,9 @@ self.nested = self.nested.saturating_add(program.resource_count(ty));
                 nest.binding_span = program.tokens.span(register.at);
             }
         }
-        self.first_of_variable[id] = Some(self.resources.len());
+        let first = self.resources.len();
         self.add_nested(program, &mut name, (ty, modifiers), &mut nest, buffers);
+        self.nested_in[id] = first..self.resources.len();
     }
 
     fn add_nested(
@@ -189,7 +193,7 @@ self.nested = self.nested.saturating_add(program.resource_count(ty));
         }
         // DXC passes over any space that is stated for these.
         resource.binding.space = Some(0);
-        self.push(resource, Turn::Nested(nest.block));
+        self.push(resource, Turn::Nested(nest.holder));
     }
 }
 
@@ -277,7 +281,11 @@ fn bind(program: &mut Program<'_>, resource: &mut Resource, declarator: &Declara
                 "`{}` is a {}, so it takes a register of type {wanted}, not {letter}",
                 resource.name, resource.type_name
             );
-            program.error(&MISPLACED, register.at, message);
+            // DXC does not check the letter of the newest kinds.
+            let is_checked = resource.kind != ResourceKind::RTAccelerationStructure
+                && !(wanted == 'u' && resource.kind.is_multisampled());
+            let severity = if is_checked { Severity::Error } else { Severity::Warning };
+            program.report(program.tokens.diagnostic(severity, &MISPLACED, register.at, message));
         } else if earlier.is_some_and(|it| {
             it.profile == register.profile && it.slot.is_some_and(|slot| slot.0 == letter && slot.1 != number)
         }) {

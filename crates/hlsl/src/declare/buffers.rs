@@ -1,12 +1,14 @@
 //! The buffers that have layouts, in the form that the layout engine takes.
 
 use dxlens_base::Span;
-use dxlens_reflect::{BitField, Buffer, BufferKind, IgnoredRegister, Interface, Matrix, Member, PackOffset, Type, layout};
+use dxlens_reflect::{
+    BitField, Buffer, BufferKind, IgnoredRegister, Interface, Matrix, Member, PackOffset, Type, layout,
+};
 use dxlens_spec::ResourceKind;
 
 use super::{
-    BlockId, BlockMember, Field, GLOBALS, INVALID_TYPE, Length, MISPLACED, Numeric, Program, RecordId, Storage, Ty, TypeId,
-    VariableId,
+    BlockId, BlockMember, Field, GLOBALS, INVALID_TYPE, Length, MISPLACED, Numeric, Program, RecordId, Storage, Ty,
+    TypeId, VariableId,
 };
 use crate::builtin::{Object, Shape};
 use crate::syntax::{Annotation, Register};
@@ -163,7 +165,8 @@ impl<'a> Program<'a> {
         let column = (bytes % 16 / 4) as u32;
         let fits = match self.types[ty] {
             Ty::Numeric(numeric) => {
-                !matches!(numeric.shape, Shape::Matrix(..)) && column + numeric.shape.components() <= 4
+                !matches!(numeric.shape, Shape::Matrix(..))
+                    && column + numeric.shape.components() * (numeric.primitive.scalar().size() as u32).div_ceil(4) <= 4
             }
             Ty::Array(..) | Ty::Record(_) => false,
             _ => true,
@@ -228,8 +231,8 @@ impl<'a> Program<'a> {
                 (Shape::Vector(count), scalar) => Type::Vector(scalar, count),
                 (Shape::Matrix(rows, columns), scalar) => {
                     let row_major = self.is_row_major(numeric);
-let overrides_order = row_major != self.options.row_major.unwrap_or(false);
-Type::Matrix(Matrix { scalar, rows, columns, row_major, overrides_order, ..Matrix::default() })
+                    let overrides_order = row_major != self.options.row_major.unwrap_or(false);
+                    Type::Matrix(Matrix { scalar, rows, columns, row_major, overrides_order, ..Matrix::default() })
                 }
             },
             Ty::Array(element, Length::Known(count)) => Type::array(self.reflected(element), Some(count.into())),
@@ -267,7 +270,10 @@ Type::Matrix(Matrix { scalar, rows, columns, row_major, overrides_order, ..Matri
         Member {
             declaration: field.source.map_or(Span::NONE, |(decl, _)| self.tokens.editable_span(decl.at)),
             is_base: field.is_base,
-aligns_as_int: matches!(self.types[field.ty], Ty::Enum(..) | Ty::Numeric(Numeric { is_promoted: true, .. })),
+            aligns_as_int: matches!(
+                self.types[field.ty],
+                Ty::Enum(..) | Ty::Numeric(Numeric { is_promoted: true, .. })
+            ),
             bits: field.bit_width.map(|width| BitField { width, first: 0 }),
             ..Member::new(
                 if is_named_by_type { ty.to_string() } else { field.name.to_owned() },

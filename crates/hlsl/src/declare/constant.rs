@@ -7,7 +7,7 @@ use dxlens_reflect::layout::{Layouter, Rules};
 use super::{Entity, Length, NOT_CONSTANT, Program, ScopeId, Storage, Ty, TypeId};
 use crate::builtin::{self, Shape};
 use crate::number::{Domain, Number};
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, word};
 use crate::syntax::{ExprId, ExprKind, ExprList, Name, Segment, TemplateArgument, TypeBase, TypeExprId};
 use crate::token::{Extent, Kind};
 
@@ -62,7 +62,7 @@ fn folded_call(name: &str, arguments: &[Number]) -> Option<Number> {
             if takes_first { a } else { b }.converted(a.domain.max(b.domain))
         }
         ("asuint", &[value]) => Number::new(Domain::Uint32, bits(value).into()),
-        
+
         _ => return None,
     })
 }
@@ -165,15 +165,15 @@ impl Program<'_> {
             ExprKind::List(list) => Ok(Constant::Compound(super::Types::UNKNOWN, self.flattened(scope, list)?.into())),
             ExprKind::Call(callee, arguments) => {
                 let ty = self.constructed_type(scope, callee);
-let name = self.text(self.tree.callee_name(callee));
-if ty.is_none() && !builtin::is_listed(FOLDED_FUNCTIONS, name) {
-return Err(Fault::Unsupported(at));
-}
-let numbers = self.flattened(scope, arguments)?;
-match ty {
-Some(ty) => self.converted(&numbers, ty, at),
-None => folded_call(name, &numbers).map(Constant::Scalar).ok_or(Fault::Unsupported(at)),
-}
+                let name = self.text(self.tree.callee_name(callee));
+                if ty.is_none() && !builtin::is_listed(FOLDED_FUNCTIONS, name) {
+                    return Err(Fault::Unsupported(at));
+                }
+                let numbers = self.flattened(scope, arguments)?;
+                match ty {
+                    Some(ty) => self.converted(&numbers, ty, at),
+                    None => folded_call(name, &numbers).map(Constant::Scalar).ok_or(Fault::Unsupported(at)),
+                }
             }
             ExprKind::SizeOf(operand) => {
                 let ty = match operand {
@@ -229,7 +229,11 @@ None => folded_call(name, &numbers).map(Constant::Scalar).ok_or(Fault::Unsupport
                 match &variable.constant {
                     Some(constant) => return Ok(constant.clone()),
                     None if self.is_incomplete() => {}
-                    None if variable.storage == Storage::Static => return Err(Fault::Unsupported(name.at())),
+                    None if variable.storage == Storage::Static
+                        && (variable.modifiers.has(word::CONST) || variable.modifiers.has(word::CONSTEXPR)) =>
+                    {
+                        return Err(Fault::Unsupported(name.at()));
+                    }
                     None => self.error(&NOT_CONSTANT, name.at(), format!("`{text}` is not `static const`")),
                 }
             }

@@ -117,9 +117,13 @@ pub enum BlockMember {
 pub struct Block<'a> {
     pub declarator: Option<&'a Declarator>,
     pub scope: Option<ScopeId>,
-pub is_texture: bool,
+    /// Its last token.
+    pub end: u32,
+    pub is_texture: bool,
     pub members: Vec<BlockMember>,
 }
+
+type Signature = Vec<(TypeId, Symbol)>;
 
 pub const GLOBALS: BlockId = BlockId::from_index(0);
 
@@ -140,6 +144,8 @@ pub struct Program<'a> {
     pub is_quiet: bool,
     templates: Arena<TemplateId, Template<'a>>,
     instances: FxHashMap<(TemplateId, Vec<Argument>), TypeId>,
+    /// The functions that have a body, by scope, name, and each word of each parameter's type.
+    bodies: FxHashMap<(ScopeId, Symbol, Signature), Name>,
     /// The tokens of templates that may still be instantiated.
     template_fuel: u32,
     /// The first token of a declaration that could not be read, which may have declared anything.
@@ -170,6 +176,7 @@ impl<'a> Program<'a> {
             is_quiet: false,
             templates: Arena::default(),
             instances: FxHashMap::default(),
+            bodies: FxHashMap::default(),
             template_fuel: template::MAX_INSTANTIATED_TOKENS,
             first_damage: None,
             depth: 0,
@@ -250,7 +257,13 @@ impl<'a> Program<'a> {
             match &decl.kind {
                 DeclKind::Variables(ty, declarators) => self.declare_variables(scope, block, decl, *ty, declarators),
                 DeclKind::Buffer { is_texture, declarator, members } => {
-                    let inner = Block { declarator: Some(declarator), scope: Some(scope), is_texture: *is_texture, members: Vec::new() };
+                    let inner = Block {
+                        declarator: Some(declarator),
+                        scope: Some(scope),
+                        end: decl.at.last,
+                        is_texture: *is_texture,
+                        members: Vec::new(),
+                    };
                     let inner = self.blocks.push(inner);
                     self.declare_all(scope, inner, members);
                     let rest = members.last().map_or(declarator.name.token, |&last| self.tree.decls[last].at.last);

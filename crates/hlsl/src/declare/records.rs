@@ -33,7 +33,7 @@ pub struct Record<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
-    /// Empty for a base class, and for text that is missing or cannot be read.
+    /// Empty for a base class, for bits that only pad, and for text that is missing or cannot be read.
     pub name: &'a str,
     /// Where the name is.
     pub at: Extent,
@@ -67,7 +67,7 @@ impl<'a> Program<'a> {
         };
         let id = self.records.push(record);
         let ty = self.types.intern(Ty::Record(id));
-        self.scopes.bind(self.records[id].scope, name, Entity::Type(ty));
+        self.define(self.records[id].scope, name, Entity::Type(ty));
         (id, ty)
     }
 
@@ -103,10 +103,17 @@ impl<'a> Program<'a> {
     fn add_base(&mut self, id: RecordId, path: PathId) {
         let (scope, at) = (self.records[id].scope, self.tree.paths[path].at);
         let ty = self.named_type(scope, path);
+        if self.height(ty) > limits::MAX_NESTING {
+            self.too_high(at);
+            return self.add_field(id, Field::unnamed(Types::UNKNOWN, at));
+        }
         if let Some(base) = self.record_of(ty) {
-            self.scopes.import(scope, self.records[base].scope);
+            self.import(scope, self.records[base].scope, at);
             if self.records[base].is_interface {
                 return;
+            }
+            if !self.records[id].fields.is_empty() {
+                self.error(&INVALID_TYPE, at, "a struct can have only one base that is not an interface".to_owned());
             }
         } else if !self.types.is_unknown(ty) {
             return self.error(&INVALID_TYPE, at, "a base must be a struct, class or interface".to_owned());
@@ -149,7 +156,7 @@ impl<'a> Program<'a> {
             .filter(|&inner| declarators.is_empty() && is_declared_here && self.records[inner].name.is_empty())
         {
             // The fields of an anonymous struct are reached as if they were the outer one's.
-            self.scopes.import(scope, self.records[inner].scope);
+            self.import(scope, self.records[inner].scope, decl.at);
             self.add_field(id, Field::unnamed(base, decl.at));
         }
         for declarator in declarators {
@@ -218,8 +225,8 @@ impl<'a> Program<'a> {
         };
         let most = self.types.as_numeric(ty).filter(is_integer).map(|numeric| numeric.primitive.scalar().size() * 8);
         let fault = match most {
-            Some(most) if (1..=i128::from(most)).contains(&value) => return Some(value as u32),
-            Some(most) => format!("a bit-field of this type has from 1 to {most} bits, not {value}"),
+            Some(most) if (0..=i128::from(most)).contains(&value) => return Some(value as u32),
+            Some(most) => format!("a bit-field of this type has at most {most} bits, not {value}"),
             None => "a bit-field needs an integer or enum type".to_owned(),
         };
         self.error(&INVALID_TYPE, at, fault);

@@ -92,9 +92,9 @@ impl Program<'_> {
         let ty = match builtin {
             Builtin::Void => Ty::Void,
             Builtin::Numeric(primitive, shape) => {
-let is_promoted = self.options.native_16bit && primitive.scalar().is_min_precision();
-Ty::Numeric(Numeric { is_promoted, ..Numeric::new(self.available(primitive, name), shape) })
-}
+                let is_promoted = self.options.native_16bit && primitive.scalar().is_min_precision();
+                Ty::Numeric(Numeric { is_promoted, ..Numeric::new(self.available(primitive, name), shape) })
+            }
             Builtin::Vector | Builtin::Matrix => self
                 .numeric_instance(builtin == Builtin::Matrix, &arguments, name)
                 .map_or(Ty::Unknown(name.symbol), Ty::Numeric),
@@ -188,7 +188,6 @@ Ty::Numeric(Numeric { is_promoted, ..Numeric::new(self.available(primitive, name
             }
             Ty::Enum(..) => None,
             _ if kind.is_typed() => Some("a scalar or a vector of at most 16 bytes as its element type"),
-            _ if self.resource_count(element) > 0 => Some("an element type that holds no resources"),
             _ => None,
         }
     }

@@ -1,12 +1,15 @@
 //! Scopes, and looking names up in them.
 
-use dxlens_base::{Arena, limits};
+use std::cell::Cell;
+
+use dxlens_base::{Arena, Diagnostic, limits};
 use rustc_hash::FxHashMap;
 
 use super::{OverloadsId, Program, REDECLARED, RecordId, ScopeId, TemplateId, Ty, TypeId, UNDECLARED, VariableId};
 use crate::number::Number;
 use crate::symbol::{Symbol, word};
 use crate::syntax::{Name, Path, PathId};
+use crate::token::Extent;
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,19 +39,24 @@ struct Scope {
     name: Symbol,
     /// Base classes, and namespaces that are used.
     imports: Vec<ScopeId>,
+    /// The number of the last search that came here.
+    searched: Cell<u64>,
 }
 
 pub struct Scopes {
     list: Arena<ScopeId, Scope>,
     /// By scope, name and whether it is a value; with the token that declared it.
     entities: FxHashMap<(ScopeId, Symbol, bool), (Entity, u32)>,
+    /// By symbol, whether any scope has the name.
+    is_bound: Vec<bool>,
+    searches: Cell<u64>,
 }
 
 impl Default for Scopes {
     fn default() -> Scopes {
         let mut list = Arena::default();
         list.push(Scope::default());
-        Scopes { list, entities: FxHashMap::default() }
+        Scopes { list, entities: FxHashMap::default(), is_bound: Vec::new(), searches: Cell::new(0) }
     }
 }
 
@@ -56,22 +64,17 @@ impl Scopes {
     pub const GLOBAL: ScopeId = ScopeId::from_index(0);
 
     pub fn open(&mut self, parent: ScopeId, name: Symbol) -> ScopeId {
-        self.list.push(Scope { parent: Some(parent), name, imports: Vec::new() })
+        self.list.push(Scope { parent: Some(parent), name, ..Scope::default() })
     }
 
     pub fn name(&self, scope: ScopeId) -> Symbol {
         self.list[scope].name
     }
 
-    pub fn import(&mut self, scope: ScopeId, imported: ScopeId) {
-        let imports = &mut self.list[scope].imports;
-        if imports.len() < MAX_IMPORTS && !imports.contains(&imported) {
-            imports.push(imported);
-        }
-    }
-
     /// Binds a name, replacing what it meant in this scope.
     pub fn bind(&mut self, scope: ScopeId, name: Name, entity: Entity) -> Option<(Entity, u32)> {
+        self.is_bound.resize(self.is_bound.len().max(name.symbol.index() + 1), false);
+        self.is_bound[name.symbol.index()] = true;
         self.entities.insert((scope, name.symbol, entity.is_value()), (entity, name.token))
     }
 
@@ -84,30 +87,34 @@ impl Scopes {
     pub fn member(&self, scope: ScopeId, name: Symbol, wants_value: bool) -> Option<Entity> {
         let own =
             |scope| wants_value.then(|| self.own(scope, name, true)).flatten().or_else(|| self.own(scope, name, false));
-        own(scope).or_else(|| self.imported(scope).into_iter().find_map(own))
+        self.search(scope, &own)
     }
 
     pub fn imports(&self, scope: ScopeId, other: ScopeId) -> bool {
-        self.imported(scope).contains(&other)
+        self.search(scope, &|scope| (scope == other).then_some(Entity::Namespace(scope))).is_some()
     }
 
-    /// All that a scope imports, directly or not, nearest first.
-    fn imported(&self, scope: ScopeId) -> Vec<ScopeId> {
-        let mut found = self.list[scope].imports.clone();
-        let mut next = 0;
-        while next < found.len() && found.len() < MAX_IMPORTS {
-            for &import in &self.list[found[next]].imports {
-                if !found.contains(&import) {
-                    found.push(import);
-                }
+    /// Asks a scope, and then all that it imports, directly or not, nearest first.
+    fn search(&self, scope: ScopeId, ask: &dyn Fn(ScopeId) -> Option<Entity>) -> Option<Entity> {
+        if self.list[scope].imports.is_empty() {
+            return ask(scope);
+        }
+        self.searches.set(self.searches.get() + 1);
+        let is_new = |scope: &&ScopeId| self.list[**scope].searched.replace(self.searches.get()) != self.searches.get();
+        let (mut queue, mut next) = (vec![scope], 0);
+        while let Some(&scope) = queue.get(next) {
+            if let Some(entity) = ask(scope) {
+                return Some(entity);
             }
+            queue.extend(self.list[scope].imports.iter().filter(is_new));
             next += 1;
         }
-        found
+        None
     }
 
     /// Looks from a scope outwards.
     pub fn find(&self, scope: ScopeId, name: Symbol, wants_value: bool) -> Option<Entity> {
+        self.is_bound.get(name.index()).filter(|&&is_bound| is_bound)?;
         self.chain(scope).find_map(|scope| self.member(scope, name, wants_value))
     }
 
@@ -117,10 +124,22 @@ impl Scopes {
     }
 }
 
-/// The most base classes and used namespaces that one look-up searches.
-const MAX_IMPORTS: usize = limits::MAX_NESTING as usize * 4;
+/// The most base classes or used namespaces of one scope.
+const MAX_IMPORTS: usize = 256;
 
 impl Program<'_> {
+    pub(super) fn import(&mut self, scope: ScopeId, imported: ScopeId, at: Extent) {
+        let imports = &mut self.scopes.list[scope].imports;
+        if imports.contains(&imported) {
+            return;
+        }
+        if imports.len() < MAX_IMPORTS {
+            return imports.push(imported);
+        }
+        let message = format!("a scope has more than the limit of {MAX_IMPORTS} base classes or used namespaces");
+        self.refuse(Diagnostic::error(&limits::LIMIT, self.tokens.span(at), message));
+    }
+
     /// Binds a name, and reports it if the scope has it already.
     pub(super) fn define(&mut self, scope: ScopeId, name: Name, entity: Entity) {
         if name.symbol == word::EMPTY {
@@ -142,7 +161,7 @@ impl Program<'_> {
         let inner = self.scopes.open(scope, name.symbol);
         self.scopes.bind(scope, name, Entity::Namespace(inner));
         if name.symbol == word::EMPTY || self.tokens.list[name.token.saturating_sub(2) as usize].is_word(word::INLINE) {
-            self.scopes.import(scope, inner);
+            self.import(scope, inner, name.at());
         }
         inner
     }
@@ -150,7 +169,7 @@ impl Program<'_> {
     pub fn declare_using(&mut self, scope: ScopeId, is_namespace: bool, path: PathId) {
         let path = &self.tree.paths[path];
         match self.find_path(scope, path, !is_namespace) {
-            Some(Entity::Namespace(used)) => self.scopes.import(scope, used),
+            Some(Entity::Namespace(used)) => self.import(scope, used, path.at),
             Some(entity) => drop(self.scopes.bind(scope, path.last.name, entity)),
             None => {}
         }
@@ -158,11 +177,16 @@ impl Program<'_> {
 
     /// `Outer::Inner::name`.
     pub fn qualified_name(&self, scope: ScopeId, name: Symbol) -> String {
-self.name_within(scope, name, None)
-}
+        self.name_within(scope, name, None)
+    }
 
-pub(super) fn name_within(&self, scope: ScopeId, name: Symbol, outermost: Option<ScopeId>) -> String {
-let outer = self.scopes.chain(scope).take_while(|&scope| Some(scope) != outermost).map(|scope| self.scopes.name(scope)).filter(|&name| name != word::EMPTY);
+    pub(super) fn name_within(&self, scope: ScopeId, name: Symbol, outermost: Option<ScopeId>) -> String {
+        let outer = self
+            .scopes
+            .chain(scope)
+            .take_while(|&scope| Some(scope) != outermost)
+            .map(|scope| self.scopes.name(scope))
+            .filter(|&name| name != word::EMPTY);
         let mut names: Vec<&str> = std::iter::once(name).chain(outer).map(|name| self.text(name)).collect();
         names.reverse();
         names.join("::")
@@ -209,7 +233,10 @@ let outer = self.scopes.chain(scope).take_while(|&scope| Some(scope) != outermos
 
     /// Reports a name that was not found, unless text that is missing or unreadable may declare it.
     pub(super) fn undeclared(&mut self, what: &str, name: Name) {
-        if !self.tokens.follows_gap(name.token) && self.first_damage.is_none_or(|damage| name.token < damage) {
+        if !self.tokens.follows_gap(name.token)
+            && !self.has_hit_limit
+            && self.first_damage.is_none_or(|damage| name.token < damage)
+        {
             self.error(&UNDECLARED, name.at(), format!("the {what} `{}` is not declared", self.text(name.symbol)));
         }
     }

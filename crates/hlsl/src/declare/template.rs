@@ -87,6 +87,12 @@ impl<'a> Program<'a> {
             {
                 declarators[0].name
             }
+            // The values of variable templates are not worked out.
+            (DeclKind::Variables(_, declarators), None) => {
+                return declarators
+                    .iter()
+                    .for_each(|declarator| self.define(scope, declarator.name, Entity::Constant(None)));
+            }
             _ => return,
         };
         match self.scopes.own(scope, name.symbol, false) {
@@ -162,7 +168,7 @@ impl<'a> Program<'a> {
         .unwrap_or(unknown)
     }
 
-    /// The arguments with defaults added and matrix orders dropped, as they identify an instance.
+    /// The arguments with defaults added and matrices in the default order, as they identify an instance.
     fn completed_arguments(
         &mut self,
         id: TemplateId,
@@ -187,11 +193,16 @@ impl<'a> Program<'a> {
             );
             return None;
         }
+        let default_order = self.options.row_major.or(Some(false));
         for (argument, parameter) in arguments.iter_mut().zip(primary.parameters) {
             let Argument::Type(ty) = *argument else { continue };
             *argument = match self.types[ty] {
                 _ if parameter.ty.is_some() => Argument::Value(None),
-                Ty::Numeric(numeric) => Argument::Type(self.types.intern(Ty::Numeric(Numeric { row_major: None, norm: None, ..numeric }))),
+                Ty::Numeric(numeric) => Argument::Type(self.types.intern(Ty::Numeric(Numeric {
+                    row_major: default_order.filter(|_| matches!(numeric.shape, Shape::Matrix(..))),
+                    norm: None,
+                    ..numeric
+                }))),
                 _ => *argument,
             };
         }

@@ -2,6 +2,7 @@
 
 use dxlens_base::Arena;
 use dxlens_reflect::Scalar;
+use dxlens_spec::ResourceKind;
 use rustc_hash::FxHashMap;
 
 use super::{Program, RecordId, ScopeId, TypeId};
@@ -17,8 +18,8 @@ pub struct Numeric {
     pub row_major: Option<bool>,
     /// `snorm` or `unorm`.
     pub norm: Option<Symbol>,
-/// Whether it was written as a minimum-precision type, which `-enable-16bit-types` turns into a real one.
-pub is_promoted: bool,
+    /// Whether it was written as a minimum-precision type, which `-enable-16bit-types` turns into a real one.
+    pub is_promoted: bool,
 }
 
 impl Numeric {
@@ -209,6 +210,15 @@ impl Program<'_> {
             _ => 0,
         };
         self.total(id, in_element)
+    }
+
+    /// The `T` of a `ConstantBuffer<T>`, if it holds resources.
+    pub fn held_resources(&self, id: TypeId) -> Option<TypeId> {
+        let Ty::Object(ObjectType { object: Object::Resource(_, ResourceKind::CBuffer), element, .. }) = self.types[id]
+        else {
+            return None;
+        };
+        element.filter(|&element| self.resource_count(element) > 0)
     }
 
     pub fn is_row_major(&self, numeric: Numeric) -> bool {

@@ -19,6 +19,7 @@ struct Reader<'a, 'p> {
 /// Fills in `entry`, and returns a hull shader's patch constant function.
 pub fn read(program: &mut Program<'_>, function: FunctionId, entry: &mut Entry) -> Option<FunctionId> {
     let mut reader = Reader { program, function, stage: entry.stage };
+    reader.check_stage();
     if entry.stage.has_threads() {
         entry.threads = reader.threads();
         entry.wave_size = reader.wave_size();
@@ -32,10 +33,15 @@ pub fn read(program: &mut Program<'_>, function: FunctionId, entry: &mut Entry) 
             entry.instance_count = reader.count("instance", false, 1..=32).or(Some(1));
         }
         // DXC lets a mesh shader name the tessellator's topologies, and leaves its own undefined.
-ShaderKind::Mesh if reader.program.string_attribute(function, "outputtopology").is_some_and(|name| name == "point" || name.starts_with("triangle_")) => {
-entry.mesh_topology = Some(MeshOutputTopology::Undefined);
-}
-ShaderKind::Mesh => {
+        ShaderKind::Mesh
+            if reader
+                .program
+                .string_attribute(function, "outputtopology")
+                .is_some_and(|name| name == "point" || name.starts_with("triangle_")) =>
+        {
+            entry.mesh_topology = Some(MeshOutputTopology::Undefined);
+        }
+        ShaderKind::Mesh => {
             entry.mesh_topology = reader.word("outputtopology", MeshOutputTopology::NAMES).map(MeshOutputTopology)
         }
         ShaderKind::Hull => {
@@ -53,6 +59,21 @@ ShaderKind::Mesh => {
 }
 
 impl<'a> Reader<'a, '_> {
+    /// Reports attributes that belong to another stage, which usually means that the profile is wrong.
+    fn check_stage(&mut self) {
+        let declared = super::declared_stage(self.program, self.function);
+        let stage = self.stage.label().unwrap_or_default();
+        for (name, conflicts) in [("shader", declared != Some(self.stage)), ("numthreads", !self.stage.has_threads())] {
+            if let Some((_, at)) = self.arguments(name, false).filter(|_| conflicts) {
+                self.program.error(
+                    &ATTRIBUTE,
+                    at,
+                    format!("this [{name}] does not go with a {stage} shader; check the profile"),
+                );
+            }
+        }
+    }
+
     /// An attribute's arguments, and its place.
     fn arguments(&mut self, name: &str, is_needed: bool) -> Option<(&'a [ExprId], Extent)> {
         let attribute = self.program.attribute(self.function, name);

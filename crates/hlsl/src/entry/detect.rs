@@ -51,7 +51,7 @@ pub fn likely_stage(program: &mut Program<'_>, id: FunctionId) -> Option<ShaderK
 
 fn dispatches_meshes(program: &Program<'_>, id: FunctionId) -> bool {
     let at = program.functions[id].decl.at;
-    let tokens = &program.tokens.list[at.first as usize..=at.last as usize];
+    let tokens = program.tokens.slice(at);
     program.tokens.symbols.find("DispatchMesh").is_some_and(|name| tokens.iter().any(|token| token.is_word(name)))
 }
 

@@ -133,7 +133,19 @@ impl Walk<'_, '_> {
                 }
             }
             Ty::Record(record) => {
+                let mut free_bits = 0;
                 for field in &self.program.records[record].fields {
+                    // Bit-fields that share their storage are one value.
+                    if field.bit_width.is_some_and(|width| width <= free_bits) {
+                        free_bits = field.bit_width.filter(|&width| width > 0).map_or(0, |width| free_bits - width);
+                        continue;
+                    }
+                    let unit = self
+                        .program
+                        .types
+                        .as_numeric(field.ty)
+                        .map_or(0, |numeric| numeric.primitive.scalar().size() as u32 * 8);
+                    free_bits = field.bit_width.map_or(0, |width| unit.saturating_sub(width));
                     let length = self.path.len();
                     self.path.extend([".", field.name].into_iter().filter(|_| !field.name.is_empty()));
                     let own = INTERPOLATION.iter().any(|&keyword| field.modifiers.has(keyword));

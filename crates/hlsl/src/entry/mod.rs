@@ -62,7 +62,11 @@ impl<'a> Program<'a> {
     /// An attribute of a function or of its prototype. Letter case does not matter, and the last one wins.
     pub fn attribute(&self, id: FunctionId, name: &str) -> Option<&'a Attribute> {
         let own = |function: &Function<'a>| {
-            function.decl.attributes.iter().rfind(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
+            function
+                .decl
+                .attributes
+                .iter()
+                .rfind(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
         };
         let function = &self.functions[id];
         own(function).or_else(|| {
@@ -78,7 +82,7 @@ impl<'a> Program<'a> {
 
     pub fn string(&self, expr: ExprId) -> Option<String> {
         let expr = self.tree.exprs[expr];
-        let tokens = &self.tokens.list[expr.at.first as usize..=expr.at.last as usize];
+        let tokens = self.tokens.slice(expr.at);
         matches!(expr.kind, ExprKind::String)
             .then(|| tokens.iter().map(|&token| crate::literal::string_value(self.tokens.spelling(token))).collect())
     }

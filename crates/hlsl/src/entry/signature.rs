@@ -3,8 +3,8 @@
 use dxlens_reflect::signature::{self, MAX_ROWS, Packing};
 use dxlens_reflect::{Entry, SignatureElement};
 use dxlens_spec::{
-    InputPrimitive, InterpolationMode, Interpretation, PrimitiveTopology, SemanticKind, ShaderKind, SigPoint, SignatureKind, Version,
-    split_semantic,
+    InputPrimitive, InterpolationMode, Interpretation, PrimitiveTopology, SemanticKind, ShaderKind, SigPoint,
+    SignatureKind, Version, split_semantic,
 };
 use rustc_hash::FxHashMap;
 
@@ -48,8 +48,8 @@ struct Builder<'a, 'p> {
     model: Version,
     in_patch_function: bool,
     streams: u32,
-/// How many planes `[clipplanes]` names, until their distances have been added.
-clip_planes: u32,
+    /// How many planes `[clipplanes]` names, until their distances have been added.
+    clip_planes: u32,
     /// By signature, stream, name in upper case and index: where it was first used.
     taken: FxHashMap<(SignatureKind, u32, String, u32), Extent>,
     /// For each signature, how many elements come before the first unknown one.
@@ -64,8 +64,12 @@ pub fn build(
     model: Version,
 ) {
     let at = program.functions[function].syntax.declarator.name.at();
-    let clip_planes = program.attribute(function, "clipplanes").map_or(0, |planes| planes.arguments.end - planes.arguments.start);
-let mut builder = Builder { program, entry, clip_planes,
+    let clip_planes =
+        program.attribute(function, "clipplanes").map_or(0, |planes| planes.arguments.end - planes.arguments.start);
+    let mut builder = Builder {
+        program,
+        entry,
+        clip_planes,
         model,
         in_patch_function: false,
         streams: 0,
@@ -77,6 +81,7 @@ let mut builder = Builder { program, entry, clip_planes,
     }
     for id in [function].into_iter().chain(patch_function) {
         Port::all(builder.program, id).iter().for_each(|port| builder.add_port(port));
+        builder.check_coverage(at);
         builder.in_patch_function = true;
         builder.taken.retain(|key, _| key.0 != SignatureKind::Input || !key.2.starts_with("SV_"));
     }
@@ -96,6 +101,17 @@ impl Builder<'_, '_> {
         if self.entry.stage.is_ray_tracing() {
             self.entry.payload_size = ports.first().and_then(|port| self.size_of(port.ty));
             self.entry.attribute_size = ports.get(1).and_then(|port| self.size_of(port.ty));
+        }
+    }
+
+    fn check_coverage(&mut self, at: Extent) {
+        let takes = |name: &str| self.taken.contains_key(&(SignatureKind::Input, 0, name.to_owned(), 0));
+        if takes("SV_COVERAGE") && takes("SV_INNERCOVERAGE") {
+            self.program.error(
+                &PARAMETER,
+                at,
+                "a pixel shader can read SV_Coverage or SV_InnerCoverage, but not both".to_owned(),
+            );
         }
     }
 
@@ -232,28 +248,36 @@ impl Builder<'_, '_> {
             let Some(element) = self.element(&leaf, point, stream) else { continue };
             let at = leaf.semantic.map_or(leaf.at, |semantic| semantic.at());
             match element.kind {
-// Each render target is an element of its own.
-SemanticKind::Target => for &index in &element.indices {
-                self.add_element(SignatureElement { indices: vec![index], rows: 1, ..element.clone() }, point, at);
-            },
-SemanticKind::Position if point == SigPoint::VSOut => {
-self.add_element(element.clone(), point, at);
-self.add_clip_distances(&element, at);
-}
-_ => self.add_element(element, point, at),
-}
+                // Each render target is an element of its own.
+                SemanticKind::Target => {
+                    for &index in &element.indices {
+                        self.add_element(
+                            SignatureElement { indices: vec![index], rows: 1, ..element.clone() },
+                            point,
+                            at,
+                        );
+                    }
+                }
+                SemanticKind::Position if point == SigPoint::VSOut => {
+                    self.add_element(element.clone(), point, at);
+                    self.add_clip_distances(&element, at);
+                }
+                _ => self.add_element(element, point, at),
+            }
         }
     }
 
-fn add_clip_distances(&mut self, position: &SignatureElement, at: Extent) {
-let planes = std::mem::take(&mut self.clip_planes).min(8);
-for index in 0..planes {
-let (name, kind, interpolation) = ("SV_ClipDistance".to_owned(), SemanticKind::ClipDistance, InterpolationMode::Linear);
+    fn add_clip_distances(&mut self, position: &SignatureElement, at: Extent) {
+        let planes = std::mem::take(&mut self.clip_planes).min(8);
+        for index in 0..planes {
+            let (name, kind, interpolation) =
+                ("SV_ClipDistance".to_owned(), SemanticKind::ClipDistance, InterpolationMode::Linear);
 
-let distances = SignatureElement { name, kind, interpolation, columns: 1, indices: vec![index], ..position.clone() };
-self.add_element(distances, SigPoint::VSOut, at);
-}
-}
+            let distances =
+                SignatureElement { name, kind, interpolation, columns: 1, indices: vec![index], ..position.clone() };
+            self.add_element(distances, SigPoint::VSOut, at);
+        }
+    }
 
     fn element(&mut self, leaf: &Leaf, point: SigPoint, stream: u32) -> Option<SignatureElement> {
         let Some(numeric) = self.program.types.as_numeric(leaf.ty) else {

@@ -5,6 +5,7 @@ use dxlens_spec::{ComponentType, InterpolationMode, Interpretation, PackingKind,
 
 use super::PARAMETER;
 use super::flatten::Leaf;
+use crate::builtin::Shape;
 use crate::declare::Program;
 use crate::symbol::word;
 use crate::token::Extent;
@@ -44,7 +45,7 @@ pub fn interpolation(
     let asks_linear = [word::LINEAR, word::NOPERSPECTIVE, word::CENTROID, word::SAMPLE].into_iter().any(has);
     let can_vary = element.component_type.is_float() && point != SigPoint::MSPOut;
     let is_normalized = element.component_type != element.component_type.without_norm();
-let is_position = element.kind == SemanticKind::Position;
+    let is_position = element.kind == SemanticKind::Position;
     let fault = match () {
         () if asks_linear && has(word::NOINTERPOLATION) => "cannot be both interpolated and `nointerpolation`",
         () if asks_linear && !can_vary && matches!(point, SigPoint::PSIn | SigPoint::MSPOut) => {
@@ -58,7 +59,7 @@ let is_position = element.kind == SemanticKind::Position;
     }
     match (has(word::NOPERSPECTIVE) || is_position, has(word::SAMPLE), has(word::CENTROID)) {
         // DXC takes `snorm` and `unorm` for something other than floats here.
-_ if has(word::NOINTERPOLATION) || !asks_linear && (!can_vary || is_normalized) => Mode::Constant,
+        _ if has(word::NOINTERPOLATION) || !asks_linear && (!can_vary || is_normalized) => Mode::Constant,
         (false, true, _) => Mode::LinearSample,
         (false, _, true) => Mode::LinearCentroid,
         (false, ..) => Mode::Linear,
@@ -84,13 +85,20 @@ pub fn check_element(
         _ if ty.bits() == 64 && interpretation != Interpretation::NotInSig => "a type of at most 32 bits",
         _ if interpretation == Interpretation::NotInSig => return,
         S::Position if !is_float || columns != 4 => "the type float4",
+        S::Target
+            if element.rows > 1
+                && matches!(
+                    program.types.as_numeric(leaf.ty).map(|numeric| numeric.shape),
+                    Some(Shape::Matrix(..))
+                ) =>
+        {
+            "a scalar or a vector"
+        }
         S::Target if last_index > 7 => "an index from 0 to 7",
         S::ClipDistance | S::CullDistance | S::TessFactor | S::InsideTessFactor if !is_float => "a float type",
         S::Barycentrics if !is_float || columns != 3 || last_index > 1 => "the type float3, and the index 0 or 1",
         S::Depth | S::DepthLessEqual | S::DepthGreaterEqual if !is_float || !is_single => "the type float",
-        S::IsFrontFace | S::CullPrimitive if !is_single || !(ty == ComponentType::I1 || is_uint) => {
-            "the type bool or uint"
-        }
+        S::IsFrontFace | S::CullPrimitive if !is_single || ty.is_float() => "the type bool or uint",
         S::VertexID
         | S::InstanceID
         | S::PrimitiveID
@@ -100,7 +108,7 @@ pub fn check_element(
         | S::Coverage
         | S::StencilRef
         | S::ShadingRate
-            if !is_single || !ty.is_int() =>
+            if !is_single || !is_uint =>
         {
             "the type uint"
         }

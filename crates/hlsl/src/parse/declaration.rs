@@ -203,7 +203,12 @@ impl Parser<'_> {
             return Ok(DeclKind::Variables(ty, declarators));
         }
         loop {
-            let mut declarator = self.declared_name()?;
+            let is_padding = context == Context::Record && self.kind == Kind::Colon;
+            let mut declarator = if is_padding {
+                Declarator { name: self.optional_name()?, ..Declarator::default() }
+            } else {
+                self.declared_name()?
+            };
             if self.kind == Kind::OpenParen && declarators.is_empty() && !self.starts_direct_initializer(context) {
                 return self.function(ty, declarator);
             }

@@ -36,7 +36,7 @@ impl Parser<'_> {
         loop {
             if matches!(self.word(), word::DECLSPEC | word::ATTRIBUTE) && self.peek(1) == Kind::OpenParen {
                 self.bump();
-            } else if self.kind != Kind::OpenBracket || self.peek(1) != Kind::OpenBracket {
+            } else if !self.starts_foreign_attribute(self.position) {
                 return Ok(());
             }
             self.skip_brackets()?;

@@ -221,7 +221,7 @@ impl Parser<'_> {
     fn number(&mut self) -> Parsed<Number> {
         let spelling = self.tokens.spelling(*self.token(self.position));
         let value = if self.kind == Kind::Number { literal::number(spelling) } else { literal::character(spelling) };
-        let value = value.ok_or_else(|| self.expected("a number of at most 64 bits"))?;
+        let value = value.ok_or_else(|| self.expected("a well-formed number of at most 64 bits"))?;
         self.bump();
         Ok(value)
     }

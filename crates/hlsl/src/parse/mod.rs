@@ -205,11 +205,11 @@ impl Parser<'_> {
         Failed
     }
 
-    /// The index after the bracket that closes the one at `open`.
-    fn after_brackets(&self, open: u32) -> Option<u32> {
+    /// The index after the bracket that closes the one at `open`, if that is within `most` tokens.
+    fn after_brackets(&self, open: u32, most: u32) -> Option<u32> {
         let is_block = self.token(open).kind == Kind::OpenBrace;
         let mut depth = 0u32;
-        for index in open.. {
+        for index in open..open.saturating_add(most) {
             match self.token(index).kind {
                 Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => depth += 1,
                 Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace if depth <= 1 => return Some(index + 1),
@@ -224,7 +224,7 @@ impl Parser<'_> {
 
     /// Passes over the bracket here and all that it encloses.
     fn skip_brackets(&mut self) -> Parsed<()> {
-        let Some(after) = self.after_brackets(self.position) else {
+        let Some(after) = self.after_brackets(self.position, u32::MAX) else {
             return Err(self.error_at(self.position, format!("this `{}` is not closed", self.kind.text())));
         };
         self.seek(after);

@@ -106,7 +106,7 @@ impl Parser<'_> {
                 Kind::ShiftRight if depth == 1 => return Some(index),
                 Kind::Greater => depth -= 1,
                 Kind::ShiftRight => depth -= 2,
-                Kind::OpenParen | Kind::OpenBracket => index = self.after_brackets(index)? - 1,
+                Kind::OpenParen | Kind::OpenBracket => index = self.after_brackets(index, LOOK_AHEAD)? - 1,
                 Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::CloseParen | Kind::CloseBracket => {
                     return None;
                 }
@@ -148,16 +148,22 @@ impl Parser<'_> {
     fn scan_type(&self, index: u32) -> Option<(u32, u32)> {
         let (last, mut after) = self.scan_path(index)?;
         while self.token(after).kind == Kind::OpenBracket && self.is_type_at(last) {
-            after = self.after_brackets(after)?;
+            after = self.after_brackets(after, LOOK_AHEAD)?;
         }
         Some((last, after + u32::from(self.word_at(after) == word::CONST)))
     }
 
+    pub(super) fn starts_foreign_attribute(&self, index: u32) -> bool {
+        self.token(index).kind == Kind::OpenBracket && self.token(index + 1).kind == Kind::OpenBracket
+    }
+
     pub(super) fn starts_declaration(&self) -> bool {
         self.is_type_keyword_at(self.position)
-            || self
-                .scan_path(self.position)
-                .is_some_and(|(_, after)| self.is_name_at(after) || Modifiers::RESERVED.has(self.word_at(after)))
+            || self.scan_path(self.position).is_some_and(|(_, after)| {
+                self.is_name_at(after)
+                    || self.starts_foreign_attribute(after)
+                    || Modifiers::RESERVED.has(self.word_at(after))
+            })
     }
 
     /// Whether the parenthesis here holds a type that is applied to what follows it.
@@ -196,11 +202,26 @@ impl Parser<'_> {
             || self.word_at(open.saturating_sub(2)) == word::TEMPLATE
             || self.is_type_keyword_at(first)
             || self.is_type_at(first) && !matches!(self.peek(2), Kind::OpenParen | Kind::Scope)
-            || self.peek(1) == Kind::Name && self.peek(2) == Kind::Greater;
-        is_likely
-            && self
-                .after_angles(open)
-                .is_some_and(|after| matches!(self.token(after).kind, Kind::OpenParen | Kind::Scope))
+            || self.peek(1) == Kind::Name && self.peek(2) == Kind::Greater
+            || self.peek(2) == Kind::Scope
+                && !self.is_value_at(open - 1)
+                && matches!(self.peek(4), Kind::Greater | Kind::Comma);
+        // What follows a variable template could not follow a `>` that compares.
+        let fits = |next: Kind| {
+            matches!(
+                next,
+                Kind::OpenParen
+                    | Kind::Scope
+                    | Kind::CloseParen
+                    | Kind::CloseBracket
+                    | Kind::Semicolon
+                    | Kind::Comma
+                    | Kind::Question
+                    | Kind::AndAnd
+                    | Kind::OrOr
+            )
+        };
+        is_likely && self.after_angles(open).is_some_and(|after| fits(self.token(after).kind))
     }
 
     /// Whether a buffer, namespace or function definition starts here, which shows that a `}` is missing before it.
@@ -213,7 +234,7 @@ impl Parser<'_> {
             && self.is_name_at(self.position)
             && self.is_name_at(self.position + 1)
             && self
-                .after_brackets(self.position + 2)
+                .after_brackets(self.position + 2, LOOK_AHEAD / 16)
                 .is_some_and(|after| matches!(self.token(after).kind, Kind::OpenBrace | Kind::Colon))
     }
 }

@@ -52,7 +52,7 @@ impl Parser<'_> {
 
     pub(super) fn dimensions(&mut self) -> Parsed<Dimensions> {
         let mut dimensions = Vec::new();
-        while self.kind == Kind::OpenBracket && self.peek(1) != Kind::OpenBracket {
+        while self.kind == Kind::OpenBracket && !self.starts_foreign_attribute(self.position) {
             self.bump();
             dimensions.push(if self.eat(Kind::CloseBracket) { None } else { Some(self.enclosed(Kind::CloseBracket)?) });
         }

@@ -96,6 +96,15 @@ impl Preprocessor<'_, '_> {
         if let Some(&edge) = [body.first(), body.last()].into_iter().flatten().find(|end| end.kind == Kind::Paste) {
             return self.error(&DIRECTIVE, edge, "`##` needs a token on each side".to_owned());
         }
+        let is_lone_hash = |(index, entry): &(usize, &(Token, u32))| {
+            entry.0.kind == Kind::Hash
+                && definition.body.get(index + 1).is_none_or(|next| next.0.kind != Kind::Parameter)
+        };
+        if let Some((_, &(hash, _))) =
+            definition.body.iter().enumerate().find(is_lone_hash).filter(|_| definition.parameter_count.is_some())
+        {
+            return self.error(&DIRECTIVE, hash, "`#` needs a parameter after it".to_owned());
+        }
         if let Some(old) = self.macro_named(name.symbol).filter(|old| !is_same(old, &definition)) {
             let message = format!("`{}` is defined again with a different body", self.out.spelling(name));
             let warning = Diagnostic::warning(&REDEFINED, name.span, message);
@@ -162,13 +171,8 @@ impl Preprocessor<'_, '_> {
     /// Passes over text up to the branch that is taken, or the group's end.
     fn skip_group(&mut self) {
         let mut depth = 0usize;
-        loop {
-            let token = self.file.lexer.raw_token();
-            if token.kind == Kind::End {
-                return;
-            }
-            let starts_directive = token.kind == Kind::Hash && token.has(flag::LINE_START);
-            let Some(name) = starts_directive.then(|| self.line_token()).flatten() else { continue };
+        while let Some(token) = self.file.lexer.next_directive() {
+            let Some(name) = self.line_token() else { continue };
             match self.out.spelling(name) {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,

@@ -253,8 +253,13 @@ impl Preprocessor<'_, '_> {
             let flags = left.flags & flag::SPACE_BEFORE;
             tokens[seam - 1] = Token { kind: joined.kind, symbol: joined.symbol, flags, ..left };
             tokens.remove(seam);
+        } else if !self.options.legacy_macro_expansion {
+            self.error(
+                &MACRO_CALL,
+                left,
+                format!("`##` makes `{}`, which is not one token", &text[..text.floor_char_boundary(60)]),
+            );
         }
-        // Otherwise both tokens stay: DXC accepts pastes such as `a ## .b`, which FXC's users rely on.
     }
 
     fn stringified(&self, tokens: &[Token]) -> String {

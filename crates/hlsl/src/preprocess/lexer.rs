@@ -19,8 +19,18 @@ pub struct Lexer {
     pub open_comment: Option<Span>,
 }
 
-const fn continues_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+static NAME_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+fn continues_name(byte: u8) -> bool {
+    NAME_BYTES[usize::from(byte)]
 }
 
 impl Lexer {
@@ -40,9 +50,27 @@ impl Lexer {
         token
     }
 
-    /// The next token without its spelling, for text that is skipped.
+    /// Passes over text up to a `#` that starts a line, and takes that; `None` at the end.
+    pub fn next_directive(&mut self) -> Option<Token> {
+        loop {
+            let token = self.raw_token();
+            match token.kind {
+                Kind::End => return None,
+                Kind::Hash if token.has(flag::LINE_START) => return Some(token),
+                _ => {}
+            }
+            // Only these can end the line, or hide its end.
+            let rest = &self.text.as_bytes()[self.at..];
+            self.at += rest
+                .iter()
+                .position(|byte| matches!(byte, b'\n' | b'\r' | b'/' | b'\\' | b'"' | b'\''))
+                .unwrap_or(rest.len());
+        }
+    }
+
+    /// The next token without its spelling.
     #[inline]
-    pub fn raw_token(&mut self) -> Token {
+    fn raw_token(&mut self) -> Token {
         self.skip_space();
         let start = self.at;
         let kind = self.scan();

@@ -52,8 +52,13 @@ pub const MAX_TOKENS: usize = 1 << 23;
 pub struct Preprocessed {
     pub tokens: Tokens,
     pub missing_includes: Vec<MissingInclude>,
-    /// The expansion of the macro that the options name as a root signature, with its name's place.
-    pub root_signature: Option<(Vec<Token>, Span)>,
+    /// The macro that the options name as a root signature; with no profile and no such name, one that looks like it.
+    pub root_macro: Option<ExpandedMacro>,
+}
+
+pub struct ExpandedMacro {
+    pub name: Token,
+    pub tokens: Vec<Token>,
 }
 
 struct Preprocessor<'a, 'r> {
@@ -123,8 +128,12 @@ pub fn preprocess(
     preprocessor.predefine();
     preprocessor.run();
     preprocessor.out.list.push(Token::new(Kind::End, Span { start: main_span.end, end: main_span.end }));
-    let root_signature = options.root_signature_macro().and_then(|name| preprocessor.expansion_of(name));
-    Preprocessed { tokens: preprocessor.out, missing_includes: preprocessor.missing_includes, root_signature }
+    let root_name = match options.root_signature_macro() {
+        Some(name) => preprocessor.out.symbols.find(name),
+        None => preprocessor.likely_root_macro(main_span).filter(|_| options.profile.is_none()),
+    };
+    let root_macro = root_name.and_then(|name| preprocessor.expansion_of(name));
+    Preprocessed { tokens: preprocessor.out, missing_includes: preprocessor.missing_includes, root_macro }
 }
 
 impl Preprocessor<'_, '_> {
@@ -162,10 +171,36 @@ impl Preprocessor<'_, '_> {
         Token::new(Kind::End, Span::NONE)
     }
 
-    fn expansion_of(&mut self, name: &str) -> Option<(Vec<Token>, Span)> {
-        let symbol = self.out.symbols.find(name)?;
-        let span = self.macro_named(symbol)?.name_span;
-        Some((self.expand_all(&[Token { symbol, ..Token::new(Kind::Name, span) }]), span))
+    fn expansion_of(&mut self, symbol: Symbol) -> Option<ExpandedMacro> {
+        let name = Token { symbol, ..Token::new(Kind::Name, self.macro_named(symbol)?.name_span) };
+        Some(ExpandedMacro { name, tokens: self.expand_all(&[name]) })
+    }
+
+    /// The main file's last macro that has an element of a root signature and ends as one does.
+    fn likely_root_macro(&self, main: Span) -> Option<Symbol> {
+        let strings = |definition: &Macro, test: &dyn Fn(&str) -> bool| {
+            definition.body.iter().any(|entry| entry.0.kind == Kind::String && test(self.out.spelling(entry.0)))
+        };
+        let has_element = |text: &str| {
+            "RootFlags RootConstants DescriptorTable StaticSampler CBV( SRV( UAV("
+                .split(' ')
+                .any(|word| text.contains(word))
+        };
+        let is_likely = |definition: &Macro| {
+            let ending =
+                definition.body.last().map_or("", |entry| self.out.spelling(entry.0).trim_end_matches([' ', '"']));
+            main.covers(definition.name_span)
+                && definition.parameter_count.is_none()
+                && !ending.ends_with(',')
+                && strings(definition, &has_element)
+        };
+        let last = self
+            .macros
+            .iter()
+            .flatten()
+            .filter(|definition| is_likely(definition))
+            .max_by_key(|definition| definition.name_span.start)?;
+        self.out.symbols.find(self.sources.text(last.name_span))
     }
 
     fn macro_named(&self, name: Symbol) -> Option<&Rc<Macro>> {

@@ -18,6 +18,7 @@ const FIXED: &str = "__hlsl_dx_compiler 1;__DXC_VERSION_MAJOR 1;__DXC_VERSION_MI
 /// The declarations of a header that DXC carries within it.
 pub fn header(name: &str) -> Option<&'static str> {
     match name.trim_end_matches(".h") {
+        "dx/linalg" => Some(include_str!("headers/linalg.hlsl")),
         "enable_if" => Some(include_str!("headers/enable_if.hlsl")),
         "type_traits" => Some(include_str!("headers/type_traits.hlsl")),
         "vector_utils" => Some(include_str!("headers/vector_utils.hlsl")),

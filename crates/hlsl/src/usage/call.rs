@@ -5,7 +5,7 @@ use super::place::Place;
 use super::value::{Data, Value};
 use super::{Frame, Tracer};
 use crate::builtin::Shape;
-use crate::declare::{Argument, Entity, Function, FunctionId, OverloadsId, ScopeId, Ty, TypeId, Types};
+use crate::declare::{Argument, Entity, Function, FunctionId, OverloadsId, ScopeId, Ty, Types};
 use crate::symbol::{Symbol, word};
 use crate::syntax::{ExprId, ExprKind, Parameter, PathId, TemplateArgument};
 use crate::token::Kind;
@@ -169,7 +169,7 @@ impl<'a> Tracer<'a, '_> {
             let parameters = &function.syntax.parameters;
             let fits = function.syntax.operator == call.operator.or(function.syntax.operator)
                 && parameters.len() >= call.arguments.len();
-            if !self.spend(1) || !fits || function.syntax.body.is_none() {
+            if !self.spend(1 + parameters.len()) || !fits || function.syntax.body.is_none() {
                 continue;
             }
             let Some(scope) = self.template_scope(function, call) else { continue };
@@ -211,18 +211,13 @@ impl<'a> Tracer<'a, '_> {
         Some(scope)
     }
 
-    fn parameter_type(&mut self, scope: ScopeId, parameter: &Parameter) -> TypeId {
-        let base = self.program.resolve_type(scope, parameter.ty);
-        self.program.declared_type(scope, base, &parameter.declarator)
-    }
-
     /// How far arguments are from the parameters' types; the greatest number if they cannot be converted.
     fn mismatch(&mut self, parameters: &[Parameter], scope: ScopeId, arguments: &[Place]) -> u32 {
         // The defaults may be in a prototype, so their absence only counts against the function.
         let lacking =
             parameters[arguments.len()..].iter().filter(|parameter| parameter.declarator.initializer.is_none()).count();
         let distance = |(parameter, argument): (&Parameter, &Place)| {
-            let (wanted, given) = (self.parameter_type(scope, parameter), argument.value.ty);
+            let (wanted, given) = (self.program.parameter_type(scope, parameter), argument.value.ty);
             let types = &self.program.types;
             match (types[wanted], types[given], types.as_numeric(wanted).zip(types.as_numeric(given))) {
                 _ if wanted == given || types.is_unknown(wanted) || types.is_unknown(given) => 0,
@@ -252,14 +247,15 @@ impl<'a> Tracer<'a, '_> {
         receiver: &Place,
         arguments: &[Place],
     ) -> (Value, Vec<Option<Value>>) {
-        let (control, floor, syntax) = (self.control, self.slots.len(), function.syntax);
+        self.spend(4 + function.syntax.parameters.len());
+        let (control, floor, syntax) = (self.control, self.slots.locals.len(), function.syntax);
         let caller = std::mem::replace(&mut self.frame, Frame::new(scope, floor, control));
         let this = self.declare_local(word::THIS, receiver.value.clone());
         self.frame.this = function.owner.map(|_| this);
         let result = self.program.resolve_type(scope, syntax.result);
         self.frame.result.ty = self.program.declared_type(scope, result, &syntax.declarator);
         for (index, parameter) in syntax.parameters.iter().enumerate() {
-            let ty = self.parameter_type(scope, parameter);
+            let ty = self.program.parameter_type(scope, parameter);
             let value = match (arguments.get(index), parameter.declarator.initializer) {
                 _ if !self.program.modifiers(parameter.ty).is_input() => Value { ty, data: Data::Undefined },
                 (Some(argument), _) => self.converted(argument.value.clone(), ty),
@@ -272,14 +268,13 @@ impl<'a> Tracer<'a, '_> {
             self.opaque_call(syntax.declarator.name.symbol, receiver, arguments);
         }
         syntax.body.map(|body| self.statement(body));
-        let changed_receiver =
-            self.slots[this].is_written.then(|| self.slots[this].value.clone());
+        let changed_receiver = self.slots[this].is_written.then(|| self.slots[this].value.clone());
         let output = |(parameter, slot): (&Parameter, &super::Slot)| {
             self.program.modifiers(parameter.ty).is_output().then(|| slot.value.clone())
         };
         let outputs = [changed_receiver]
             .into_iter()
-            .chain(syntax.parameters.iter().zip(&self.slots[this + 1..]).map(output))
+            .chain(syntax.parameters.iter().zip(&self.slots.locals[this + 1..]).map(output))
             .collect();
         self.end_locals(floor);
         self.control = control;

@@ -20,8 +20,8 @@ pub enum Intrinsic {
     /// Gives a value like its first argument, of which each component depends on all.
     Mixing,
     Multiply,
-MultiplyAdd,
-Select,
+    MultiplyAdd,
+    Select,
     /// Stores its results in all arguments but the first.
     Splitting,
     /// `GetDimensions`.
@@ -52,7 +52,7 @@ impl Intrinsic {
         match name {
             "mul" => Intrinsic::Multiply,
             "mad" => Intrinsic::MultiplyAdd,
-"select" => Intrinsic::Select,
+            "select" => Intrinsic::Select,
             "dot" | "length" | "distance" | "determinant" | "any" | "all" => Intrinsic::Reduction,
             "normalize" | "cross" | "reflect" | "refract" | "faceforward" => Intrinsic::Mixing,
             "asfloat" | "f16tof32" => Intrinsic::Componentwise(Some(Primitive::Float)),
@@ -127,10 +127,10 @@ impl Tracer<'_, '_> {
             && is_listed(ABSORBING, self.program.text(name));
         let mut result = match (intrinsic, arguments, &receiver) {
             (Intrinsic::MultiplyAdd, [left, right, addend], None) => {
-let product = self.arithmetic(Kind::Star, &left.value, &right.value);
-self.arithmetic(Kind::Plus, &product, &addend.value)
-}
-(Intrinsic::Select, [test, then, otherwise], None) => {
+                let product = self.arithmetic(Kind::Star, &left.value, &right.value);
+                self.arithmetic(Kind::Plus, &product, &addend.value)
+            }
+            (Intrinsic::Select, [test, then, otherwise], None) => {
                 self.select(&test.value, &then.value, &otherwise.value)
             }
             (Intrinsic::Componentwise(primitive), [first, rest @ ..], None)

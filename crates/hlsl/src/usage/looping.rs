@@ -10,7 +10,7 @@ use crate::syntax::{ExprId, ExprKind, Loop};
 
 impl Tracer<'_, '_> {
     pub(super) fn loop_statement(&mut self, written: &Loop) {
-        let floor = self.slots.len();
+        let floor = self.slots.locals.len();
         written.start.map(|start| self.statement(start));
         let first_test = written.condition.filter(|_| written.tests_first).map(|condition| self.condition(condition));
         if !first_test.as_ref().is_some_and(Data::is_zero) {

@@ -67,7 +67,7 @@ impl Mentions {
             }
             let first = self.definitions.partition_point(|definition| definition.0.index() < name.index());
             for (_, at) in self.definitions[first..].iter().take_while(|definition| definition.0 == name) {
-                let tokens = &program.tokens.list[at.first as usize..=at.last as usize];
+                let tokens = program.tokens.slice(*at);
                 pending.extend(tokens.iter().filter(|token| token.kind == Kind::Name).map(|token| token.symbol));
             }
         }

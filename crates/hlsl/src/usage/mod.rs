@@ -25,7 +25,7 @@ pub use mention::Mentions;
 use value::{Data, Value};
 
 /// How many steps all tracing of one source may take. Past it, whatever the code mentions may be used.
-pub const MAX_STEPS: u32 = 1 << 21;
+pub const MAX_STEPS: u32 = 1 << 20;
 
 /// How deep expressions, statements and calls are followed, all counted together.
 const MAX_DEPTH: u32 = 400;
@@ -84,6 +84,33 @@ struct Slot {
     epoch: u32,
 }
 
+/// The slots of locals, which are a stack, and from [`FIRST_GLOBAL`] on those of global variables.
+#[derive(Default)]
+struct Slots {
+    locals: Vec<Slot>,
+    globals: IdMap<VariableId, Slot>,
+}
+
+const FIRST_GLOBAL: usize = 1 << 30;
+
+impl std::ops::Index<usize> for Slots {
+    type Output = Slot;
+
+    fn index(&self, slot: usize) -> &Slot {
+        slot.checked_sub(FIRST_GLOBAL)
+            .map_or_else(|| &self.locals[slot], |index| &self.globals[VariableId::from_index(index)])
+    }
+}
+
+impl std::ops::IndexMut<usize> for Slots {
+    fn index_mut(&mut self, slot: usize) -> &mut Slot {
+        match slot.checked_sub(FIRST_GLOBAL) {
+            Some(index) => &mut self.globals[VariableId::from_index(index)],
+            None => &mut self.locals[slot],
+        }
+    }
+}
+
 /// The function that is being followed.
 #[derive(Clone)]
 struct Frame {
@@ -124,8 +151,7 @@ struct Tracer<'a, 'p> {
     effects: Node,
     counters: Node,
     heaps: [Node; 2],
-    /// One for each global variable, then the stack of locals.
-    slots: Vec<Slot>,
+    slots: Slots,
     /// The slot of each name, by symbol; 0 for none.
     locals: Vec<u32>,
     intrinsics: Vec<Option<Intrinsic>>,
@@ -161,12 +187,12 @@ pub fn trace(
         variable_nodes: IdMap::default(),
         effects: Node::FIXED,
         counters: Node::FIXED,
-        // One more, so that no local has slot 0.
-        slots: vec![Slot::default(); program.variables.len() + 1],
+        // Slot 0 stands for no local.
+        slots: Slots { locals: vec![Slot::default()], ..Slots::default() },
         locals: vec![0; symbol_count],
         intrinsics: vec![None; symbol_count],
         statics: program.variables.ids().filter(is_changeable).collect(),
-        frame: Frame::new(Scopes::GLOBAL, program.variables.len() + 1, Control::default()),
+        frame: Frame::new(Scopes::GLOBAL, 1, Control::default()),
         control: Control::default(),
         controls: 0,
         epoch: 0,
@@ -235,7 +261,7 @@ impl Tracer<'_, '_> {
             let least =
                 if is_suspected { Liveness::Possible } else { read.map_or(Liveness::Unreached, |_| Liveness::Dropped) };
             variables[id] = read.map_or(least, |node| liveness(node, least));
-            for index in self.catalog.resources_of(self.program, id) {
+            for index in self.catalog.resources_of(id) {
                 resources[index] = resources[index].max(least);
             }
         }
@@ -253,14 +279,16 @@ impl Tracer<'_, '_> {
         let variable = &self.program.variables[id];
         let (ty, storage, scope, initializer) =
             (variable.ty, variable.storage, variable.scope, variable.declarator.initializer);
-        if std::mem::replace(&mut self.slots[id.index()].epoch, self.epoch) == self.epoch {
-            return id.index();
+        let slot = FIRST_GLOBAL + id.index();
+        if std::mem::replace(&mut self.slots[slot].epoch, self.epoch) == self.epoch {
+            return slot;
         }
         let value = match (storage, initializer) {
-            (Storage::Uniform(_) | Storage::Resource, _) => Value { ty, data: self.bound_data(id) },
+            (Storage::Uniform(_) | Storage::Resource, _) => self.bound_value(id),
             (Storage::Static, Some(initializer)) => {
                 let control = std::mem::take(&mut self.control);
-                let frame = std::mem::replace(&mut self.frame, Frame::new(scope, self.slots.len(), self.control));
+                let frame =
+                    std::mem::replace(&mut self.frame, Frame::new(scope, self.slots.locals.len(), self.control));
                 let value = self.initial_value(ty, initializer);
                 (self.frame, self.control) = (frame, control);
                 value
@@ -268,26 +296,24 @@ impl Tracer<'_, '_> {
             (Storage::Static, None) => Value { ty, data: Data::ZERO },
             _ => Value { ty, data: Data::Node(Node::INPUT) },
         };
-        self.slots[id.index()] =
+        self.slots[slot] =
             Slot { value, escapes: storage == Storage::GroupShared, epoch: self.epoch, ..Slot::default() };
-        id.index()
+        slot
     }
 
     /// The contents of a variable that the application fills.
-    fn bound_data(&mut self, id: VariableId) -> Data {
-        let variable = &self.program.variables[id];
-        let first = self.catalog.first_of_variable[id];
-        let holder = match variable.storage {
-            Storage::Uniform(block) => self.catalog.of_block[block],
-            _ => first,
-        };
-        let (ty, is_resource) = (variable.ty, variable.storage == Storage::Resource);
-        let source = holder.map_or(Node::INPUT, |index| self.resource_nodes[index]);
+    fn bound_value(&mut self, id: VariableId) -> Value {
+        let (ty, nested) = (self.program.variables[id].ty, self.catalog.nested_in[id].clone());
+        let source = self.catalog.holder_of[id].map_or(Node::INPUT, |index| self.resource_nodes[index]);
         let node = *self.variable_nodes[id].get_or_insert_with(|| self.graph.open(source));
-        match first.filter(|_| !is_resource) {
-            Some(mut next) => self.with_resources(ty, node, &mut next),
-            None if self.program.components(ty) == 0 => Data::Undefined,
-None => Data::Node(node),
+        if nested.is_empty() {
+            return Value {
+                ty,
+                data: if self.program.components(ty) == 0 { Data::Undefined } else { Data::Node(node) },
+            };
         }
+        let ty = self.program.held_resources(ty).unwrap_or(ty);
+        self.spend(nested.len());
+        Value { ty, data: self.with_resources(ty, node, &mut { nested.start }) }
     }
 }

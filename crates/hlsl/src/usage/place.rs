@@ -49,14 +49,14 @@ impl Place {
 
 impl Tracer<'_, '_> {
     pub(super) fn declare_local(&mut self, name: Symbol, value: Value) -> usize {
-        let hidden = std::mem::replace(&mut self.locals[name.index()], self.slots.len() as u32);
-        self.slots.push(Slot { value, control: self.control.number, name, hidden, ..Slot::default() });
-        self.slots.len() - 1
+        let hidden = std::mem::replace(&mut self.locals[name.index()], self.slots.locals.len() as u32);
+        self.slots.locals.push(Slot { value, control: self.control.number, name, hidden, ..Slot::default() });
+        self.slots.locals.len() - 1
     }
 
     /// Ends the locals from slot `floor` on.
     pub(super) fn end_locals(&mut self, floor: usize) {
-        for slot in self.slots.drain(floor..).rev() {
+        for slot in self.slots.locals.drain(floor..).rev() {
             self.locals[slot.name.index()] = slot.hidden;
         }
     }
@@ -76,7 +76,9 @@ impl Tracer<'_, '_> {
 
     pub(super) fn place(&mut self, expr: ExprId, for_storing: bool) -> Place {
         self.deeper(|this| match this.program.tree.exprs[expr].kind {
-            ExprKind::Name(heap @ (word::RESOURCE_HEAP | word::SAMPLER_HEAP)) if this.local(heap).is_none() && this.program.scopes.find(this.frame.scope, heap, true).is_none() => {
+            ExprKind::Name(heap @ (word::RESOURCE_HEAP | word::SAMPLER_HEAP))
+                if this.local(heap).is_none() && this.program.scopes.find(this.frame.scope, heap, true).is_none() =>
+            {
                 Place::temporary(Value::of_node(Types::UNKNOWN, this.heaps[usize::from(heap == word::SAMPLER_HEAP)]))
             }
             ExprKind::Name(name) => match this.local(name) {
@@ -129,15 +131,13 @@ impl Tracer<'_, '_> {
         let data = match step {
             Step::Any(choice) => match whole {
                 Data::Undefined if self.program.types.object(ty).is_some() => Data::Node(choice),
-Data::Undefined | Data::Constant(_) => whole.clone(),
+                Data::Undefined | Data::Constant(_) => whole.clone(),
                 _ if self.program.types.as_numeric(ty).is_some() || self.program.types.is_unknown(ty) => {
                     Data::Node(self.with(choice, whole))
                 }
                 Data::Parts(parts) => {
-                    {
-let is_doubtful = !self.graph.varies(choice) && self.program.resource_count(ty) > 0;
-parts.iter().fold(Data::Undefined, |any, part| self.merge(part, &any, choice, is_doubtful))
-}
+                    let is_doubtful = !self.graph.varies(choice) && self.program.resource_count(ty) > 0;
+                    parts.iter().fold(Data::Undefined, |any, part| self.merge(part, &any, choice, is_doubtful))
                 }
                 Data::Node(node) => Data::Node(self.graph.join(*node, choice)),
             },
@@ -157,6 +157,9 @@ parts.iter().fold(Data::Undefined, |any, part| self.merge(part, &any, choice, is
     /// The part of a struct that is its base class `wanted`, or the struct itself.
     pub(super) fn base(&mut self, mut place: Place, wanted: RecordId) -> Place {
         while let Some(record) = self.program.record_of(place.value.ty).filter(|&record| record != wanted) {
+            if !self.spend(self.program.records[record].height as usize) {
+                break;
+            }
             let (records, program) = (&self.program.records, &*self.program);
             let leads_there = |inner: RecordId| {
                 inner == wanted || program.scopes.imports(records[inner].scope, records[wanted].scope)

@@ -75,7 +75,7 @@ impl Tracer<'_, '_> {
     }
 
     fn block(&mut self, statements: &[StmtId]) -> Flow {
-        let (floor, scope) = (self.slots.len(), self.frame.scope);
+        let (floor, scope) = (self.slots.locals.len(), self.frame.scope);
         let continues = statements.iter().all(|&statement| self.statement(statement) == Flow::Continues);
         self.end_locals(floor);
         self.frame.scope = scope;
@@ -130,7 +130,7 @@ impl Tracer<'_, '_> {
         let tree = self.program.tree;
         let statements =
             if let Stmt::Block(statements) = &tree.stmts[body] { &statements[..] } else { std::slice::from_ref(&body) };
-        let (outer, exits, floor) = (self.control, (self.frame.returns, self.frame.breaks), self.slots.len());
+        let (outer, exits, floor) = (self.control, (self.frame.returns, self.frame.breaks), self.slots.locals.len());
         self.frame.breaks = None;
         let mut flow = Flow::Continues;
         if let Some(start) = selector.constant().and_then(|selector| self.chosen_label(selector, statements)) {

@@ -47,7 +47,7 @@ impl Data {
             (Data::Undefined, Data::Undefined) => true,
             (Data::Constant(a), Data::Constant(b)) => a == b,
             (Data::Node(a), Data::Node(b)) => a == b,
-            
+
             _ => false,
         }
     }
@@ -55,9 +55,7 @@ impl Data {
     /// Parts that are all the same need not be told apart.
     pub fn of_parts(parts: Vec<Data>) -> Data {
         match &parts[..] {
-            [first, ..] if parts.iter().all(|part| part.is_alike(first)) => {
-                first.clone()
-            }
+            [first, ..] if parts.iter().all(|part| part.is_alike(first)) => first.clone(),
             _ => Data::Parts(Rc::new(parts)),
         }
     }
@@ -151,7 +149,7 @@ impl<'a, 'p> Tracer<'a, 'p> {
     pub(super) fn with_resources(&mut self, ty: TypeId, member: Node, next: &mut usize) -> Data {
         let count = match self.program.types[ty] {
             _ if self.program.components(ty) == 0 => return Data::Undefined,
-_ if self.program.resource_count(ty) == 0 => return Data::Node(member),
+            _ if self.program.resource_count(ty) == 0 => return Data::Node(member),
             Ty::Array(_, Length::Known(count)) => count as usize,
             Ty::Array(..) => 1,
             Ty::Record(record) => self.program.records[record].fields.len(),
@@ -274,7 +272,9 @@ _ if self.program.resource_count(ty) == 0 => return Data::Node(member),
             return Data::ZERO;
         }
         // An optimiser may give an undefined operand whatever value suits it.
-        let is_wild = |data: &Data| matches!(data, Data::Undefined) || data.constant().is_some_and(|number| number.real().is_nan());
+        let is_wild = |data: &Data| {
+            matches!(data, Data::Undefined) || data.constant().is_some_and(|number| number.real().is_nan())
+        };
         Data::Node(if vanishes || is_wild(a) || is_wild(b) { self.graph.vanishing(node) } else { node })
     }
 }
