@@ -186,7 +186,10 @@ impl Parser<'_> {
 
     /// Whether the template argument or `sizeof` operand here is a type, or a bare name that may be one.
     pub(super) fn starts_type_argument(&self) -> bool {
+        let is_too_long_to_scan =
+            || self.peek(1) == Kind::Less && self.is_type_at(self.position) && self.scan_path(self.position).is_none();
         self.is_type_keyword_at(self.position)
+            || is_too_long_to_scan()
             || self.scan_type(self.position).is_some_and(|(last, after)| match self.token(after).kind {
                 Kind::Comma | Kind::Greater => true,
                 Kind::CloseParen => self.is_type_at(last),
