@@ -315,7 +315,8 @@ impl<'a> Program<'a> {
             }
             DeclKind::Using { is_namespace, path } => self.declare_using(scope, *is_namespace, *path),
             DeclKind::StaticAssert(condition) => {
-                if self.quietly(|this| this.number(scope, *condition)).is_some_and(|value| !value.is_true()) {
+                let value = self.quietly(|this| this.number(scope, *condition));
+                if value.is_some_and(|value| !value.is_true()) {
                     self.error(&ASSERTION, self.tree.exprs[*condition].at, "this condition is false".to_owned());
                 }
             }

@@ -177,7 +177,8 @@ impl Preprocessor<'_, '_> {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
                 "elif" | "else" | "endif" if depth == 0 => {
-                    if self.continue_conditional(Token { span: token.span.to(name.span), ..name }) {
+                    let directive = Token { span: token.span.to(name.span), ..name };
+                    if self.continue_conditional(directive) {
                         return;
                     }
                 }

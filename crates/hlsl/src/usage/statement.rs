@@ -156,7 +156,8 @@ impl Tracer<'_, '_> {
         for (index, &statement) in statements.iter().enumerate() {
             match self.program.tree.stmts[statement] {
                 Stmt::Label(Some(label)) => {
-                    if Number::binary(Kind::Equal, self.value(label).data.constant()?, selector)?.is_true() {
+                    let value = self.value(label).data.constant()?;
+                    if Number::binary(Kind::Equal, value, selector)?.is_true() {
                         return Some(index);
                     }
                 }

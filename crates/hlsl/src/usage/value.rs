@@ -203,7 +203,10 @@ impl<'a, 'p> Tracer<'a, 'p> {
     /// Takes the components of one `ty` from the end of `items`.
     fn take_parts(&mut self, ty: TypeId, items: &mut Vec<Value>) -> Option<Data> {
         let wanted = self.program.components(ty);
-        while wanted > 0 {
+        if wanted == 0 {
+            return Some(Data::Undefined);
+        }
+        loop {
             let next = items.last().filter(|next| !self.program.types.is_unknown(next.ty))?;
             let (offered, own_parts) = (self.program.components(next.ty), self.part_count(next.ty));
             if next.ty == ty || offered == wanted && next.data.len().is_none() {
