@@ -16,7 +16,7 @@ struct MetadataBlock {
 
 impl Reader<'_> {
     pub(super) fn metadata(&mut self) -> Read<()> {
-        let mut block = MetadataBlock::default();
+        let mut block = MetadataBlock { operands: Vec::with_capacity(24), ..MetadataBlock::default() };
         self.records(&mut |reader, code, record| reader.metadata_record(&mut block, code, record))?;
         for (id, index, number) in block.awaited {
             self.module.operands_mut(id)[index] = self.node_operand(number)?;

@@ -37,7 +37,7 @@ pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
         diagnostics.error(&MALFORMED, span_of(0, bytes.len().min(4) as u64 * 8), "bitcode must start with 42 43 C0 DE");
         return Module::default();
     };
-    let mut reader = Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::default() };
+    let mut reader = Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::new() };
     if let Err(fault) = reader.outermost() {
         reader.report(*fault);
     }
@@ -131,6 +131,20 @@ struct Tables {
     bytes: Vec<u8>,
 }
 
+impl Tables {
+    /// With room for a small shader.
+    fn new() -> Tables {
+        let mut tables = Tables::default();
+        tables.types.reserve(64);
+        tables.values.reserve(120);
+        tables.metadata.reserve(60);
+        tables.kinds.reserve(24);
+        tables.bytes.reserve(128);
+        tables.function.operands.reserve(24);
+        tables
+    }
+}
+
 struct Reader<'a> {
     stream: StreamReader<'a>,
     diagnostics: &'a mut Diagnostics,
@@ -191,7 +205,7 @@ impl<'a> Reader<'a> {
         mut record: impl FnMut(&mut Self, u32, Record) -> Read<()>,
         block: fn(&mut Self, u32) -> Read<()>,
     ) -> Read<()> {
-        let mut operands = self.tables.buffers.pop().unwrap_or_else(|| Vec::with_capacity(128));
+        let mut operands = self.tables.buffers.pop().unwrap_or_else(|| Vec::with_capacity(120));
         loop {
             match self.next(&mut operands)? {
                 Entry::Record(code) => {

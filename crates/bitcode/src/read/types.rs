@@ -72,14 +72,16 @@ impl Reader<'_> {
 
     fn named_struct(&mut self, block: &mut TypeBlock, opaque: bool, record: Record) -> Read<()> {
         let number = self.tables.types.len() as u64;
-        let id = self.maybe_awaited(block, number);
-        block.awaited.remove(&number);
+        let awaited = block.awaited.remove(&number).map(TypeId::from_index);
+        let id = awaited.unwrap_or_else(|| self.module.declare_struct(StrId::EMPTY, Span::NONE));
         self.module.rename_struct(id, std::mem::take(&mut block.name), self.span());
         self.tables.types.push(id);
         if !opaque {
-            let body = self.struct_body(block, record)?;
-            self.check_type(&Type::Struct(body.clone()))?;
-            self.module.define_struct(id, body.fields, body.packed);
+            let ty = Type::Struct(self.struct_body(block, record)?);
+            self.check_type(&ty)?;
+            if let Type::Struct(body) = ty {
+                self.module.define_struct(id, body.fields, body.packed);
+            }
         }
         Ok(())
     }

@@ -96,7 +96,6 @@ impl<'a> BitReader<'a> {
     }
 }
 
-#[derive(Default)]
 pub struct BitWriter {
     bytes: Vec<u8>,
     pending: u64,
@@ -105,6 +104,10 @@ pub struct BitWriter {
 }
 
 impl BitWriter {
+    pub fn new() -> BitWriter {
+        BitWriter { bytes: Vec::with_capacity(4096), pending: 0, pending_bits: 0 }
+    }
+
     #[inline]
     pub fn position(&self) -> u64 {
         self.bytes.len() as u64 * 8 + u64::from(self.pending_bits)

@@ -65,10 +65,10 @@ impl<'a> StreamReader<'a> {
             bits,
             start: 0,
             scope,
-            outer: Vec::new(),
-            encodings: Vec::with_capacity(128),
+            outer: Vec::with_capacity(4),
+            encodings: Vec::with_capacity(120),
             last_definition: 0,
-            own: Vec::new(),
+            own: Vec::with_capacity(16),
             shared: Default::default(),
             described: None,
         })

@@ -15,7 +15,7 @@ pub struct StreamWriter {
 
 impl StreamWriter {
     pub fn new() -> StreamWriter {
-        let mut bits = BitWriter::default();
+        let mut bits = BitWriter::new();
         bits.fixed(MAGIC, 32);
         StreamWriter { bits, lengths: Vec::new() }
     }
@@ -114,7 +114,7 @@ fn holds(encodings: &[Encoding], code: u32, operands: &[u64]) -> bool {
         && element.map_or(array.is_empty(), |element| array.iter().all(|&operand| fits(element, operand)))
 }
 
-#[inline]
+#[inline(always)]
 fn scalar(bits: &mut BitWriter, encoding: Encoding, operand: u64) {
     match encoding {
         Encoding::Fixed(width) => bits.fixed(operand, width),

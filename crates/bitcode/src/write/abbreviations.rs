@@ -12,7 +12,7 @@ impl Abbreviations {
     pub fn new(type_count: usize) -> Abbreviations {
         let type_number = Fixed((type_count + 1).ilog2() + 1);
         let value = Vbr(6);
-        let table: [(u32, u32, &[Encoding]); 21] = [
+        let table: [(u32, u32, &[Encoding]); 22] = [
             (block::VALUE_SYMTAB, symbol::ENTRY, &[Vbr(8), Array, Char6]),
             (block::VALUE_SYMTAB, symbol::ENTRY, &[Vbr(8), Array, Fixed(8)]),
             (block::VALUE_SYMTAB, symbol::BBENTRY, &[Vbr(8), Array, Char6]),
@@ -34,6 +34,7 @@ impl Abbreviations {
             (block::TYPE, ty::ARRAY, &[Vbr(8), type_number]),
             (block::METADATA, metadata::STRING, &[Array, Fixed(8)]),
             (block::METADATA, metadata::NAME, &[Array, Fixed(8)]),
+            (block::METADATA, metadata::KIND, &[value, Array, Fixed(8)]),
         ];
         let mut blocks = Abbreviations(Default::default());
         for (block, code, operands) in table {

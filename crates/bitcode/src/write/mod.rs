@@ -33,7 +33,7 @@ pub fn write(module: &Module, links: &mut Links) -> Vec<u8> {
         links,
         stream: StreamWriter::new(),
         blocks: Vec::new(),
-        record: Vec::new(),
+        record: Vec::with_capacity(120),
     };
     writer.enter(block::MODULE);
     writer.emit_numbers(module::VERSION, &[1]);

@@ -12,6 +12,8 @@ pub struct Numbering<'a> {
     pub merged: MergedNodes<'a>,
     pub types: Vec<TypeId>,
     type_numbers: Vec<u32>,
+    /// Scratch space for numbering types.
+    pending_types: Vec<(TypeId, bool)>,
     symbol_count: u32,
     globals: IdMap<GlobalId, u32>,
     functions: IdMap<FunctionId, u32>,
@@ -44,23 +46,24 @@ impl<'a> Numbering<'a> {
         let mut numbers = Numbering {
             module,
             merged: MergedNodes::new(module),
-            types: Vec::new(),
+            types: Vec::with_capacity(module.types().len()),
             type_numbers: vec![UNNUMBERED; module.types().len()],
+            pending_types: Vec::new(),
             symbol_count: 0,
             globals: IdMap::default(),
             functions: IdMap::default(),
             aliases: IdMap::default(),
-            constants: Vec::new(),
+            constants: Vec::with_capacity(constant_count),
             constant_numbers: vec![UNNUMBERED; constant_count],
             uses: vec![0; constant_count],
             typed_constants: vec![false; constant_count],
             first_argument: 0,
             instructions: Vec::new(),
             blocks: IdMap::default(),
-            metadata: Vec::new(),
-            metadata_numbers: Default::default(),
-            node_numbers: IdMap::default(),
-            seen_nodes: IdMap::default(),
+            metadata: Vec::with_capacity(module.nodes().len() * 2),
+            metadata_numbers: rustc_hash::FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            node_numbers: IdMap::filled(module.nodes().len(), 0),
+            seen_nodes: IdMap::filled(module.nodes().len(), false),
             kinds: Vec::new(),
             kind_numbers: IdMap::default(),
             attributes: Vec::new(),
@@ -242,7 +245,8 @@ impl<'a> Numbering<'a> {
     /// Numbers a type after its children. Only a named struct may be used before it is defined, so only that is marked
     /// on the way down, which breaks every cycle.
     fn find_new_type(&mut self, root: TypeId) {
-        let mut pending = vec![(root, false)];
+        let mut pending = std::mem::take(&mut self.pending_types);
+        pending.push((root, false));
         while let Some((ty, children_done)) = pending.pop() {
             let number = &mut self.type_numbers[ty.index()];
             if children_done && *number >= FOUND {
@@ -259,6 +263,7 @@ impl<'a> Numbering<'a> {
                 }
             }
         }
+        self.pending_types = pending;
     }
 
     /// Numbers a function's own values. Returns the index of its first constant and the number of its first result.

@@ -11,12 +11,16 @@ use crate::*;
 pub struct MergedNodes<'a> {
     module: &'a Module,
     representatives: IdMap<NodeId, Option<NodeId>>,
+    has_removed_symbols: bool,
 }
 
 impl<'a> MergedNodes<'a> {
     pub fn new(module: &'a Module) -> MergedNodes<'a> {
-        let mut merged = MergedNodes { module, representatives: IdMap::filled(module.nodes.len(), None) };
-        let (mut index, mut path) = (HashIndex::default(), Vec::new());
+        let has_removed_symbols =
+            module.symbols().count() < module.globals.len() + module.functions.len() + module.aliases.len();
+        let mut merged =
+            MergedNodes { module, has_removed_symbols, representatives: IdMap::filled(module.nodes.len(), None) };
+        let (mut index, mut path) = (HashIndex::default(), Vec::with_capacity(16));
         for root in module.nodes.ids() {
             merged.enter(root, &mut path);
             while let Some((id, operands)) = path.last_mut() {
@@ -69,7 +73,7 @@ impl<'a> MergedNodes<'a> {
     pub fn operand(&self, operand: Metadata) -> Metadata {
         match operand {
             Metadata::Node(id) => Metadata::Node(self.node(id)),
-            Metadata::Value(value) if self.is_removed(value) => Metadata::Null,
+            Metadata::Value(value) if self.has_removed_symbols && self.is_removed(value) => Metadata::Null,
             other => other,
         }
     }
@@ -90,32 +94,42 @@ impl<'a> MergedNodes<'a> {
     /// Visits, depth first in LLVM's order, what `root` leads to. `seen` marks the nodes that earlier walks covered.
     pub fn walk(&self, root: Metadata, seen: &mut IdMap<NodeId, bool>, visit: &mut dyn FnMut(Visit)) {
         let mut path = smallvec::SmallVec::<[(NodeId, usize); 16]>::new();
-        let mut next = Some(root);
-        loop {
-            match next.map(|operand| self.operand(operand)) {
-                Some(Metadata::Node(id)) if !std::mem::replace(&mut seen[id], true) => {
-                    visit(Visit::Enter(id));
-                    path.push((id, 0));
+        path.extend(self.arrive(root, seen, visit).map(|id| (id, 0)));
+        'path: while let Some((id, first_step)) = path.pop() {
+            let (order, fields) = match self.module[id].kind {
+                NodeKind::Debug(kind) => (kind.visit_order(), kind.fields().len()),
+                _ => (&[][..], 0),
+            };
+            let operands = self.module.operands(id);
+            for step in first_step..(operands.len() + order.len()).saturating_sub(fields) {
+                let index = order.get(step).map_or_else(|| step - order.len() + fields, |&index| index.into());
+                if let Some(child) = operands.get(index).and_then(|&operand| self.arrive(operand, seen, visit)) {
+                    path.push((id, step + 1));
+                    path.push((child, 0));
+                    continue 'path;
                 }
-                Some(leaf @ (Metadata::String(_) | Metadata::Value(_))) => visit(Visit::Leaf(leaf)),
-                Some(_) => {}
-                None => path.pop().into_iter().for_each(|(id, _)| visit(Visit::Leave(id))),
             }
-            let Some((id, step)) = path.last_mut() else { return };
-            next = self.visited_operand(*id, *step);
-            *step += 1;
+            visit(Visit::Leave(id));
         }
     }
 
-    fn visited_operand(&self, id: NodeId, step: usize) -> Option<Metadata> {
-        let index = match self.module[id].kind {
-            NodeKind::Debug(kind) => match kind.visit_order().get(step) {
-                Some(&index) => index.into(),
-                None => step - kind.visit_order().len() + kind.fields().len(),
-            },
-            _ => step,
-        };
-        self.module.operands(id).get(index).copied()
+    /// Visits an operand, and returns it if it is a node that has not been seen.
+    #[inline]
+    fn arrive(
+        &self,
+        operand: Metadata,
+        seen: &mut IdMap<NodeId, bool>,
+        visit: &mut dyn FnMut(Visit),
+    ) -> Option<NodeId> {
+        match self.operand(operand) {
+            Metadata::Node(id) if !std::mem::replace(&mut seen[id], true) => {
+                visit(Visit::Enter(id));
+                return Some(id);
+            }
+            leaf @ (Metadata::String(_) | Metadata::Value(_)) => visit(Visit::Leaf(leaf)),
+            _ => {}
+        }
+        None
     }
 }
 

@@ -57,8 +57,8 @@ impl HashIndex {
     }
 
     pub fn insert(&mut self, hash: u32, index: usize) {
-        if self.len * 2 >= self.slots.len() {
-            let larger = vec![(0, 0); (self.slots.len() * 2).max(256)];
+        if self.len * 4 >= self.slots.len() * 3 {
+            let larger = vec![(0, 0); (self.slots.len() * 2).max(128)];
             let old = std::mem::replace(&mut self.slots, larger);
             old.into_iter().filter(|slot| slot.1 != 0).for_each(|slot| self.place(slot));
         }

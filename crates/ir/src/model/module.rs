@@ -70,7 +70,7 @@ impl Module {
             types: Arena::default(),
             type_index: HashIndex::default(),
             type_extents: IdMap::filled(64, Extent::default()),
-            structs_by_name: IdMap::default(),
+            structs_by_name: IdMap::filled(32, None),
             constants: Arena::default(),
             constant_index: HashIndex::default(),
             attributes: Arena::default(),
@@ -78,19 +78,21 @@ impl Module {
             globals: Arena::default(),
             functions: Arena::default(),
             aliases: Arena::default(),
-            symbols_by_name: IdMap::default(),
+            symbols_by_name: IdMap::filled(96, None),
             renamed: 0,
             nodes: Arena::default(),
             node_operands: Vec::new(),
             node_operand_spans: Vec::new(),
-            named_metadata: Vec::new(),
-            named_metadata_by_name: IdMap::default(),
+            named_metadata: Vec::with_capacity(12),
+            named_metadata_by_name: IdMap::filled(64, None),
         };
         // Room for a small shader saves most of the growing that it would cause.
-        module.strings.reserve(96);
+        module.strings.reserve(64);
         module.types.reserve(64);
-        module.constants.reserve(96);
-        module.nodes.reserve(48);
+        module.constants.reserve(64);
+        module.nodes.reserve(32);
+        module.attributes.reserve(8);
+        module.functions.reserve(12);
         module.node_operands.reserve(192);
         module.intern("");
         module.intern_attributes(Attributes::default());

@@ -29,8 +29,8 @@ pub fn verify(module: &Module, diagnostics: &mut Diagnostics) {
         sized: IdMap::default(),
         intrinsics: module.functions.ids().map(|id| module.function_name(id).starts_with("llvm.")).collect(),
         checked_attributes: Default::default(),
-        seen_nodes: IdMap::default(),
-        nodes: Vec::new(),
+        seen_nodes: IdMap::filled(module.nodes.len(), false),
+        nodes: Vec::with_capacity(module.nodes.len()),
         debug: debug_info::DebugState::default(),
     };
     verifier.symbols();

@@ -261,9 +261,10 @@ impl Parser<'_> {
         let start = self.cursor.position();
         let is_expression = |op: &Op| {
             use Op::*;
-            let moves_elements =
-                matches!(op, ExtractElement | InsertElement | ShuffleVector | ExtractValue | InsertValue);
-            moves_elements || matches!(op, Binary(_) | Cast(_) | Cmp(_) | Select | Gep { .. })
+            matches!(
+                op,
+                Binary(_) | Cast(_) | Cmp(_) | Select | Gep { .. } | ExtractElement | InsertElement | ShuffleVector
+            )
         };
         let Some(op) = instructions::op_named(self.cursor.word()).filter(is_expression) else {
             return self.expected("a value");
@@ -281,8 +282,7 @@ impl Parser<'_> {
         let stated =
             if matches!(op, Op::Cast(_)) { Some(self.expect_word("to").and_then(|()| self.ty())?) } else { None };
         while self.cursor.eat(b',') {
-            let is_index = op == Op::ExtractValue || (op == Op::InsertValue && operands.len() > 1);
-            operands.push(if is_index { Value::Index(self.u32()?) } else { self.typed_constant()? });
+            operands.push(self.typed_constant()?);
         }
         self.ascend(Nesting::Constants);
         self.expect(b')')?;

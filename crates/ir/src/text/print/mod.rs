@@ -45,13 +45,43 @@ pub struct Printer<'a> {
 /// Text that is worked out once and used often.
 #[derive(Default)]
 struct Cache {
-    types: IdMap<TypeId, Box<str>>,
-    constants: IdMap<ConstId, Box<str>>,
-    functions: IdMap<FunctionId, Box<str>>,
+    text: String,
+    /// Ranges of `text`, which are empty until the first use.
+    types: IdMap<TypeId, (u32, u32)>,
+    constants: IdMap<ConstId, (u32, u32)>,
+    functions: IdMap<FunctionId, (u32, u32)>,
     /// The function that `locals` is for.
     function: Option<FunctionId>,
     locals: LocalNumbers,
 }
+
+impl Cache {
+    fn new(module: &Module) -> Cache {
+        Cache {
+            text: String::with_capacity(1000),
+            types: IdMap::filled(module.types.len(), (0, 0)),
+            constants: IdMap::filled(module.constants.len(), (0, 0)),
+            functions: IdMap::filled(module.functions.len(), (0, 0)),
+            ..Cache::default()
+        }
+    }
+
+    /// Prints a range, unless it is empty.
+    #[inline]
+    fn print(&self, out: &mut String, (start, end): (u32, u32)) -> bool {
+        out.push_str(&self.text[start as usize..end as usize]);
+        start < end
+    }
+
+    /// Long text is seldom used twice, and is not kept.
+    fn keep(&mut self, text: &str) -> (u32, u32) {
+        let start = self.text.len() as u32;
+        self.text.push_str(if text.len() <= MAX_CACHED_LEN { text } else { "" });
+        (start, self.text.len() as u32)
+    }
+}
+
+const MAX_CACHED_LEN: usize = 200;
 
 /// A [`Printer`] at work.
 struct Writer<'a> {
@@ -65,7 +95,7 @@ struct Writer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module) -> Printer<'a> {
-        Printer { module, numbers: Numbers::new(module), cache: RefCell::default() }
+        Printer { module, numbers: Numbers::new(module), cache: RefCell::new(Cache::new(module)) }
     }
 
     /// Prints everything, and links each definition, instruction and metadata operand to its span.

@@ -53,15 +53,15 @@ impl<'a> Numbers<'a> {
         structs.extend(named);
         let mut numbers = Numbers {
             merged,
-            nodes: Vec::new(),
-            node_numbers: IdMap::default(),
+            nodes: Vec::with_capacity(module.nodes.len()),
+            node_numbers: IdMap::filled(module.nodes.len(), None),
             groups: Vec::new(),
             group_numbers: IdMap::default(),
             structs,
-            struct_numbers: IdMap::default(),
+            struct_numbers: IdMap::filled(module.types.len(), 0),
             global_numbers: IdMap::default(),
             alias_numbers: IdMap::default(),
-            function_numbers: IdMap::default(),
+            function_numbers: IdMap::filled(module.functions.len(), 0),
         };
         (0..).zip(&numbers.structs).for_each(|(number, &ty)| numbers.struct_numbers[ty] = number);
         numbers.count_symbols(module);
@@ -81,7 +81,7 @@ impl<'a> Numbers<'a> {
     }
 
     fn count_nodes_and_groups(&mut self, module: &'a Module) {
-        let (mut seen, mut index) = (IdMap::default(), HashIndex::default());
+        let (mut seen, mut index) = (IdMap::filled(module.nodes.len(), false), HashIndex::default());
         let mut count_node = |id: NodeId| {
             self.merged.walk(Metadata::Node(id), &mut seen, &mut |visit| match visit {
                 Visit::Enter(id) if !is_printed_in_place(module, id) => {
@@ -140,7 +140,7 @@ fn used_structs(module: &Module, merged: &MergedNodes) -> Vec<TypeId> {
         seen_types: vec![false; module.types.len()],
         seen_constants: vec![false; module.constants.len()],
     };
-    let mut seen_nodes = IdMap::default();
+    let mut seen_nodes = IdMap::filled(module.nodes.len(), false);
     let mut search_metadata = |search: &mut StructSearch, root: Metadata| {
         merged.walk(root, &mut seen_nodes, &mut |visit| {
             if let Visit::Leaf(Metadata::Value(value)) = visit {
@@ -233,7 +233,7 @@ impl StructSearch<'_> {
 
     fn new_type(&mut self, ty: TypeId) {
         self.seen_types[ty.index()] = true;
-        let mut pending = vec![ty];
+        let mut pending: smallvec::SmallVec<[TypeId; 16]> = smallvec::smallvec![ty];
         while let Some(ty) = pending.pop() {
             self.found.extend(self.module.struct_name(ty).map(|_| ty));
             let children = self.module[ty].children().rev();

@@ -4,9 +4,6 @@ use super::spelling::{self, TypeSpeller, integer, quoted, separated};
 use super::*;
 use crate::text::keywords::{ASM_OPTIONS, CONVENTIONS};
 
-/// Longer constants are seldom used twice.
-const MAX_CACHED_LEN: usize = 128;
-
 impl Writer<'_> {
     pub(super) fn speller<T>(&self, spell: impl FnOnce(&TypeSpeller) -> T) -> T {
         spell(&TypeSpeller { module: self.module, number: &|ty| self.numbers.struct_numbers[ty] })
@@ -14,16 +11,15 @@ impl Writer<'_> {
 
     #[inline]
     pub(super) fn ty(&mut self, out: &mut String, ty: TypeId) {
-        match &*self.cache.types[ty] {
-            "" => self.new_type(out, ty),
-            text => out.push_str(text),
+        if !self.cache.print(out, self.cache.types[ty]) {
+            self.new_type(out, ty);
         }
     }
 
     fn new_type(&mut self, out: &mut String, ty: TypeId) {
         let start = out.len();
         self.speller(|speller| speller.ty(out, ty));
-        self.cache.types[ty] = out[start..].into();
+        self.cache.types[ty] = self.cache.keep(&out[start..]);
     }
 
     #[inline]
@@ -45,7 +41,7 @@ impl Writer<'_> {
     pub(super) fn value(&mut self, out: &mut String, value: Value) {
         match value {
             Value::Inst(id) => self.named(out, '%', self.body[id].name, self.cache.locals.instructions[id]),
-            Value::Const(id) if !self.cache.constants[id].is_empty() => out.push_str(&self.cache.constants[id]),
+            Value::Const(id) if self.cache.print(out, self.cache.constants[id]) => {}
             _ => self.uncommon_value(out, value),
         }
     }
@@ -53,16 +49,14 @@ impl Writer<'_> {
     fn uncommon_value(&mut self, out: &mut String, value: Value) {
         let (module, numbers, start) = (self.module, self.numbers, out.len());
         match value {
-            Value::Function(id) if !self.cache.functions[id].is_empty() => out.push_str(&self.cache.functions[id]),
+            Value::Function(id) if self.cache.print(out, self.cache.functions[id]) => {}
             Value::Function(id) => {
                 self.named(out, '@', module[id].symbol.name, numbers.function_numbers[id]);
-                self.cache.functions[id] = out[start..].into();
+                self.cache.functions[id] = self.cache.keep(&out[start..]);
             }
             Value::Const(id) => {
                 self.constant(out, id);
-                if out.len() - start <= MAX_CACHED_LEN {
-                    self.cache.constants[id] = out[start..].into();
-                }
+                self.cache.constants[id] = self.cache.keep(&out[start..]);
             }
             Value::Global(id) => self.named(out, '@', module[id].symbol.name, numbers.global_numbers[id]),
             Value::Alias(id) => self.named(out, '@', module[id].symbol.name, numbers.alias_numbers[id]),

@@ -32,7 +32,11 @@ fn escaped(out: &mut String, bytes: &[u8], is_plain: fn(usize, u8) -> bool) {
 
 pub fn quoted(out: &mut String, bytes: &[u8]) {
     out.push('"');
-    escaped(out, bytes, |_, byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\');
+    let is_plain = |_, byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
+    match std::str::from_utf8(bytes) {
+        Ok(text) if bytes.iter().fold(true, |all, &byte| all & is_plain(0, byte)) => out.push_str(text),
+        _ => escaped(out, bytes, is_plain),
+    }
     out.push('"');
 }
 
@@ -207,6 +211,13 @@ pub fn scalar(out: &mut String, module: &Module, constant: &Constant) {
 /// Seven significant digits if they give the number back, and its bits if not.
 fn double(out: &mut String, bits: u64) {
     let (value, start) = (f64::from_bits(bits), out.len());
+    if value.abs() < 1e7 && value.trunc() == value {
+        // Whole numbers are common, and need no search for their digits.
+        let mut buffer = itoa::Buffer::new();
+        let (first, rest) = buffer.format(value.abs() as u32).split_at(1);
+        out.extend([if value.is_sign_negative() { "-" } else { "" }, first, ".", rest, &"000000e+0"[rest.len()..]]);
+        return integer(out, rest.len());
+    }
     if value.is_finite() {
         let _ = write!(out, "{value:.6e}");
         if out[start..].parse() == Ok(value) {
