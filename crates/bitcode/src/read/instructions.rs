@@ -12,7 +12,8 @@ impl Reader<'_> {
     pub(super) fn instruction(&mut self, code: u32, mut record: Record) -> Read<Instruction> {
         let record = &mut record;
         let (op, flags, stated) = match code {
-            CALL | INVOKE => self.call(code == INVOKE, record)?,
+            // DXC can write arguments of the wrong type, and reads them. They are for the verifier to report.
+            CALL | INVOKE => return self.call(code == INVOKE, record),
             BINOP | CMP2 => {
                 let ty = self.typed_operand(record)?;
                 self.operand(record, ty)?;
@@ -86,7 +87,7 @@ impl Reader<'_> {
         self.block(record.next()?).map(|block| self.push(Value::Block(block)))
     }
 
-    fn call(&mut self, is_invoke: bool, record: &mut Record) -> Read<Decoded> {
+    fn call(&mut self, is_invoke: bool, record: &mut Record) -> Read<Instruction> {
         let (attributes, options) = (self.attributes(record.next()?), record.next()?);
         let mut targets = record.take(if is_invoke { 2 } else { 0 })?;
         if options & if is_invoke { codes::INVOKE_STATES_TYPE } else { codes::CALL_STATES_TYPE } != 0 {
@@ -94,7 +95,8 @@ impl Reader<'_> {
         }
         let pointer = self.typed_operand(record)?;
         let function_type = known(self.module[pointer].pointee(), "the callee")?;
-        let count = known(self.module[function_type].as_function(), "the callee")?.parameters.len();
+        let signature = known(self.module[function_type].as_function(), "the callee")?;
+        let (result, count, variadic) = (signature.result, signature.parameters.len(), signature.variadic);
         for index in self.defined_arguments(record, function_type)..count {
             match self.module[function_type].as_function().map_or(TypeId::VOID, |ty| ty.parameters[index]) {
                 TypeId::LABEL => self.target(record)?,
@@ -107,18 +109,16 @@ impl Reader<'_> {
                 ty => self.operand(record, ty)?,
             }
         }
+        known((variadic || record.is_empty()).then_some(()), "the number of arguments")?;
         self.remaining_operands(record)?;
+        let call = |options: u64| Call { function_type, attributes, convention: options as u16 & 0x3FF };
         if is_invoke {
             self.target(&mut targets).and_then(|()| self.target(&mut targets))?;
-            return Ok((
-                Op::Invoke(Call { function_type, attributes, convention: options as u16 & 0x3FF }),
-                Flags::NONE,
-                None,
-            ));
+            return Ok(Instruction::new(Op::Invoke(call(options)), result, self.span()));
         }
         let flags =
             if options & codes::CALL_MUST_TAIL != 0 { Flags::MUST_TAIL } else { Flags::TAIL.when(options & 1 == 1) };
-        Ok((Op::Call(Call { function_type, attributes, convention: (options >> 1) as u16 & 0x3FF }), flags, None))
+        Ok(Instruction::new(Op::Call(call(options >> 1)), result, self.span()).with_flags(flags))
     }
 
     /// Takes arguments while they are plain values that are already defined, as nearly all are. Returns how many.

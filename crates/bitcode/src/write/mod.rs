@@ -19,7 +19,7 @@ use crate::stream::StreamWriter;
 
 /// Writes a module as LLVM 3.7's bitcode, and links each record to the span of what it holds.
 ///
-/// Types, constants and nodes that nothing uses are left out, and equal nodes are merged. What LLVM 3.7 lacks should
+/// Types, constants and nodes that nothing uses are left out, and equal nodes are merged. What LLVM 3.7 lacks must
 /// have been lowered first: here `poison` becomes `undef`, an opaque pointer or target type `i8*`, and a newer debug
 /// node an empty tuple; newer flags, attributes and bundles are left out; and `fneg` and `freeze` get their modern
 /// codes, which no reader of LLVM 3.7 takes.

@@ -222,7 +222,7 @@ impl<'a> Numbering<'a> {
         let key = |id: &ConstId| {
             let Constant { ty, kind } = &self.module[*id];
             let rank = match kind.operands() {
-                [] => self.ty(*ty).min(0xFFFF_FFE) << 4 | self.uses[id.index()].max(1).ilog2().min(15),
+                [] => self.ty(*ty).min(0x0FFF_FFFE) << 4 | self.uses[id.index()].max(1).ilog2().min(15),
                 _ => u32::MAX,
             };
             u64::from(rank) << 32 | id.index() as u64

@@ -46,6 +46,18 @@ fn a_fault_names_its_record_and_keeps_what_came_before() {
     assert!(print(&module).contains("i32 1 acq_rel\n  unreachable"));
 }
 
+#[test]
+fn an_argument_of_the_wrong_type_is_left_to_the_verifier() {
+    let mut module =
+        crate::parse("define void @f(i32 %a, float %b) {\n  call void @f(i32 %a, float %b)\n  ret void\n}");
+    let function = module.find_function("f").unwrap();
+    module[function].body.operands_mut(dxlens_ir::InstId::from_index(0)).swap(1, 2);
+    let (module, mut diagnostics) = read(&write(&module, &mut Links::default()));
+    assert!(diagnostics.is_empty());
+    verify(&module, &mut diagnostics);
+    assert_eq!(diagnostics[0].message, "'call' needs i32 as argument 1, but has float");
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 

@@ -35,15 +35,6 @@ fn the_writer_and_the_reader_agree_on_an_instructions_bits() {
     assert_eq!((link.bits, &text[link.span.range()]), (bits, "%sum = sub i16 %made, %\"x y\""));
 }
 
-#[test]
-fn a_change_of_dialect_gives_symbols_typed_pointers() {
-    let mut modern = parse("define void @main() {\n  ret void\n}\n!a = !{!0}\n!0 = !{ptr @main, i8 poison}");
-    modern.set_dialect(dxlens_ir::Dialect::Dxc);
-    let (module, diagnostics) = read(&write(&modern, &mut Links::default()));
-    assert!(diagnostics.is_empty());
-    assert!(print(&module).ends_with("!0 = !{void ()* @main, i8 undef}\n"));
-}
-
 /// A type, and a constant of it.
 fn constant() -> impl Strategy<Value = (String, String)> {
     let leaf = prop_oneof![

@@ -70,24 +70,6 @@ impl Dominators {
         let (outer, inner) = (self.intervals[dominator], self.intervals[block]);
         inner.0 == 0 || (outer.0 <= inner.0 && inner.1 <= outer.1)
     }
-
-    /// The dominance frontier of each block, for a tree from [`Dominators::new`].
-    pub fn frontiers(&self, cfg: &Cfg) -> IdMap<BlockId, Vec<BlockId>> {
-        let mut frontiers: IdMap<BlockId, Vec<BlockId>> = IdMap::default();
-        for &join in cfg.reverse_postorder() {
-            for &predecessor in cfg.predecessors(join).iter().filter(|&&block| self.contains(block)) {
-                let mut runner = Some(predecessor);
-                while let Some(block) = runner.filter(|_| runner != self.parent(join)) {
-                    if frontiers[block].last() == Some(&join) {
-                        break;
-                    }
-                    frontiers[block].push(join);
-                    runner = self.parent(block);
-                }
-            }
-        }
-        frontiers
-    }
 }
 
 const NONE: usize = usize::MAX;

@@ -1,6 +1,6 @@
 //! A function's arguments, blocks and instructions.
 
-use dxlens_base::{Arena, IdMap, Span};
+use dxlens_base::{Arena, Span};
 
 use super::*;
 
@@ -178,15 +178,6 @@ impl Body {
     /// The targets of a block's terminator, in order and with repeats.
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> + '_ {
         self.terminator(block).map_or(&[][..], |id| self.operands(id)).iter().filter_map(|value| value.as_block())
-    }
-
-    /// The block that lists each instruction.
-    pub fn instruction_blocks(&self) -> IdMap<InstId, Option<BlockId>> {
-        let mut blocks = IdMap::filled(self.instructions.len(), None);
-        for &block in &self.order {
-            self[block].instructions.iter().for_each(|&id| blocks[id] = Some(block));
-        }
-        blocks
     }
 
     /// An instruction's attachments other than `!dbg`.

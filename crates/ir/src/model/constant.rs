@@ -168,16 +168,6 @@ impl Module {
         self.const_bits(TypeId::FLOAT, value.to_bits().into())
     }
 
-    /// The half, float or double nearest to `value`.
-    pub fn const_float(&mut self, ty: TypeId, value: f64) -> Value {
-        let bits = match ty {
-            TypeId::HALF => half::f16::from_f64(value).to_bits().into(),
-            TypeId::FLOAT => (value as f32).to_bits().into(),
-            _ => value.to_bits(),
-        };
-        self.const_bits(ty, bits)
-    }
-
     /// The zero of any type.
     pub fn const_zero(&mut self, ty: TypeId) -> Value {
         if self[ty].bits().is_some() { self.const_bits(ty, 0) } else { self.intern_constant(ty, ConstKind::Null) }
@@ -259,19 +249,6 @@ impl Module {
         match self.const_kind(value) {
             Some(ConstKind::Wide(words)) => words.iter().all(|&word| word == 0),
             kind => matches!(kind, Some(ConstKind::Null | ConstKind::Int(0) | ConstKind::Float(0))),
-        }
-    }
-
-    /// An element of a constant array, vector or struct, be that `zeroinitializer`, `undef` or `poison`.
-    pub fn const_element(&mut self, value: Value, index: u64) -> Option<Value> {
-        let ty = &self[self.constant_type(value)];
-        let element = ty.element(index).filter(|_| Some(index) < ty.element_count())?;
-        match self.const_kind(value)? {
-            ConstKind::Aggregate(elements) => elements.get(index as usize).copied(),
-            ConstKind::Null => Some(self.const_zero(element)),
-            ConstKind::Undef => Some(self.const_undef(element)),
-            ConstKind::Poison => Some(self.const_poison(element)),
-            _ => None,
         }
     }
 

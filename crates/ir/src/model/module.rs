@@ -143,14 +143,6 @@ impl Module {
         self.dialect
     }
 
-    /// Changes the dialect, and with it the pointer type of every symbol. Instructions and constants keep their types.
-    pub fn set_dialect(&mut self, dialect: Dialect) {
-        self.dialect = dialect;
-        for symbol in self.symbols().collect::<Vec<_>>() {
-            self.update_symbol_type(symbol);
-        }
-    }
-
     pub fn intern(&mut self, text: &str) -> StrId {
         self.strings.intern(text.as_bytes())
     }

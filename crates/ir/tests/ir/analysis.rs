@@ -34,7 +34,7 @@ fn a_diamond_joins_at_its_end() {
     let (cfg, &[entry, left, _, end]) = (Cfg::new(body), &body.order[..]) else { panic!("four blocks") };
     let post = Dominators::post(body, &cfg);
     assert_eq!((post.parent(entry), post.parent(end)), (Some(end), None));
-    assert_eq!(Dominators::new(&cfg).frontiers(&cfg)[left], [end]);
+    assert_eq!(Dominators::new(&cfg).parent(left), Some(entry));
 }
 
 /// The size of `%s`, and the offset of its second field.

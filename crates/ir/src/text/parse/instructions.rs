@@ -80,7 +80,10 @@ impl Parser<'_> {
     pub(super) fn flags(&mut self, op: Op) -> Parsed<Flags> {
         let (old, new) = allowed_flags(op);
         let mut flags = Flags::NONE;
-        while old | new != Flags::NONE {
+        if old | new == Flags::NONE {
+            return Ok(flags);
+        }
+        loop {
             if (old | new).contains(Flags::FAST) && self.cursor.eat_word("fast") {
                 flags |= Flags::FAST;
             } else if matches!(self.cursor.rest(), [b'%' | b'<', ..] | [b'f', b'l', ..] | [b'i', b'0'..=b'9', ..]) {
