@@ -12,7 +12,7 @@ impl Reader<'_> {
     pub(super) fn instruction(&mut self, code: u32, mut record: Record) -> Read<Instruction> {
         let record = &mut record;
         let (op, flags, stated) = match code {
-            // DXC can write arguments of the wrong type, and reads them. They are for the verifier to report.
+            // DXC can write an argument of the wrong type. The verifier reports it, so the rest can still be shown.
             CALL | INVOKE => return self.call(code == INVOKE, record),
             BINOP | CMP2 => {
                 let ty = self.typed_operand(record)?;
