@@ -8,8 +8,7 @@ use crate::shell::{Outcome, Shell, root};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const TRUNK_VERSION: &str = "0.21.14";
 /// conda-forge's wasm target only fits its own Rust of the same version.
-const CONDA_PACKAGES: [&str; 4] =
-    ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0", "trunk=0.21.14", "binaryen=121"];
+const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 
 fn cargo_home() -> PathBuf {
     env::var_os("CARGO_HOME").map_or_else(|| env::home_dir().unwrap_or_default().join(".cargo"), PathBuf::from)
@@ -28,9 +27,7 @@ pub fn for_building() -> Outcome<Shell> {
         return Err("npm is missing: install Node.js 20 or later from https://nodejs.org".into());
     }
     wasm_target(&mut shell)?;
-    if shell.find("trunk").is_none() {
-        cargo_install(&shell, "trunk", TRUNK_VERSION)?;
-    }
+    trunk(&shell)?;
     wasm_bindgen(&shell)?;
     npm_packages(&shell)?;
     Ok(shell)
@@ -53,16 +50,37 @@ fn wasm_target(shell: &mut Shell) -> Outcome {
         if shell.run("rustup", &["target", "add", WASM_TARGET]).is_ok() {
             return Ok(());
         }
-        let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(|name| shell.find(name).is_some()) else {
+        if !conda_install(shell, &prefix, &CONDA_RUST) {
             return Err(format!("Rust's wasm target is missing; add it with:\n    rustup target add {WASM_TARGET}"));
-        };
-        let prefix = prefix.to_string_lossy();
-        let create = ["create", "--yes", "--quiet", "--prefix", &prefix, "--channel", "conda-forge"];
-        shell.run(conda, &[&create[..], &CONDA_PACKAGES].concat())?;
+        }
     }
     eprintln!("Using conda-forge's Rust for wasm. To run `trunk` yourself, put {} first on PATH.", programs.display());
     *shell = with_conda;
     Ok(())
+}
+
+/// Whether conda is here, and installed the packages in `prefix`.
+fn conda_install(shell: &Shell, prefix: &Path, packages: &[&str]) -> bool {
+    let create = ["create", "--yes", "--quiet", "--prefix", &prefix.to_string_lossy(), "--channel", "conda-forge"];
+    let conda = ["micromamba", "mamba", "conda"].into_iter().find(|name| shell.find(name).is_some());
+    conda.is_some_and(|conda| shell.run(conda, &[&create[..], packages].concat()).is_ok())
+}
+
+/// Ready-made programs from conda-forge save minutes. Without them Trunk is compiled, and fetches wasm-opt itself.
+fn trunk(shell: &Shell) -> Outcome {
+    #[cfg(unix)]
+    {
+        let missing: Vec<_> = ["trunk", "wasm-opt"].into_iter().filter(|name| shell.find(name).is_none()).collect();
+        let (prefix, programs) = (folder().join("trunk"), cargo_home().join("bin"));
+        if !missing.is_empty() && conda_install(shell, &prefix, &[&format!("trunk={TRUNK_VERSION}"), "binaryen=121"]) {
+            // A link left by an earlier installation works again by now.
+            for name in missing.into_iter().filter(|name| shell.find(name).is_none()) {
+                let link = || std::os::unix::fs::symlink(prefix.join("bin").join(name), programs.join(name));
+                fs::create_dir_all(&programs).and_then(|()| link()).map_err(|error| format!("{name}: {error}"))?;
+            }
+        }
+    }
+    if shell.find("trunk").is_some() { Ok(()) } else { cargo_install(shell, "trunk", TRUNK_VERSION) }
 }
 
 /// Unoptimised builds install in a fraction of the time, and these tools run only briefly.
