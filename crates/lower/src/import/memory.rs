@@ -7,7 +7,7 @@ use dxlens_base::limits::LIMIT;
 /// The most bytes in one variable. Group-shared memory holds 32 KiB, and a thread's own memory is little larger.
 const MAX_VARIABLE_BYTES: u64 = 16 << 20;
 
-/// Whether the elements of a vector are not whole bytes, so that memory holds them as one integer.
+/// Whether the elements of a vector are not whole bytes, so that memory holds them packed into words.
 pub(super) fn is_bit_vector(module: &ir::Module, ty: TypeId) -> bool {
     module[ty].is_vector() && module[module.scalar_type(ty)].bits().is_some_and(|bits| bits % 8 != 0)
 }
@@ -60,34 +60,34 @@ impl Importer<'_, '_> {
         Some(pointer)
     }
 
-    fn cells(&mut self, ty: TypeId, types: &[Ty]) -> Option<Cells> {
+    fn cells(&mut self, ty: TypeId, types: &[Ty]) -> Cells {
         let mut cells = Cells::new();
         if is_bit_vector(self.module, ty) {
             let bits: u64 = types.iter().map(|ty| u64::from(ty.bits())).sum();
-            cells.push((0, Ty::int((bits <= 64).then_some(bits as u32)?)));
+            cells.extend((0..bits).step_by(32).map(|at| (at as i64 / 8, Ty::int((bits - at).min(32) as u32))));
         } else {
             self.b.program.layout.each_scalar(ty, 0, &mut |offset, ty| cells.push((offset as i64, ty)));
         }
-        Some(cells)
+        cells
     }
 
     pub(super) fn load(&mut self, pointer: Value, ty: TypeId) -> Option<Values> {
         let types = self.types(ty)?;
-        let cells = self.cells(ty, &types)?;
+        let cells = self.cells(ty, &types);
         let load = |&(offset, ty): &(i64, Ty)| {
             let place = self.b.advance(pointer, offset);
             let value = self.b.push(Op::Load, in_memory(ty), &[place]);
             self.b.resize(value, ty, false)
         };
         let values: Values = cells.iter().map(load).collect();
-        Some(if values.len() == types.len() { values } else { self.b.repack(&values, &types) })
+        Some(if is_bit_vector(self.module, ty) { self.b.repack(&values, &types) } else { values })
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: ir::Value) -> Option<Values> {
         let (mut values, types) = (self.values(value)?, self.types(self.type_of(value))?);
-        let cells = self.cells(self.type_of(value), &types)?;
-        if cells.len() != values.len() {
-            values = self.b.repack(&values, &[cells.first()?.1]);
+        let cells = self.cells(self.type_of(value), &types);
+        if is_bit_vector(self.module, self.type_of(value)) {
+            values = self.b.repack(&values, &cells.iter().map(|cell| cell.1).collect::<Types>());
         }
         for ((offset, ty), value) in cells.into_iter().zip(values) {
             let (place, value) = (self.b.advance(pointer, offset), self.b.resize(value, in_memory(ty), false));
