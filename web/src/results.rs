@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use dxlens::base::{BitRange, Diagnostics, LinkedText, SourceFile, Span};
+use dxlens::base::{BitRange, Diagnostics, LinkedText, Place, SourceFile, Span};
 use dxlens::container::FieldTree;
 use dxlens::{Analysis, Content, Input, Kind, LlvmRelease, Pick, Settings};
 
@@ -211,9 +211,13 @@ impl Results {
         };
         if self.is_binary() {
             for diagnostic in diagnostics.iter().take(MAX_LISTED_PROBLEMS) {
-                let dxlens::base::Place::Field { bits, .. } = diagnostic.place else { continue };
-                let ranges = self.in_editor(name, &self.analysis.select(Pick::Bits(bits)));
-                notes.problems.extend(ranges.into_iter().next().map(|range| (range, diagnostic)));
+                // With debug information the listing is that of ILDB, where a note points.
+                let mut places = diagnostic.notes.iter().map(|note| &note.place).chain([&diagnostic.place]).rev();
+                let range = places.find_map(|place| {
+                    let &Place::Field { bits, .. } = place else { return None };
+                    self.in_editor(name, &self.analysis.select(Pick::Bits(bits))).into_iter().next()
+                });
+                notes.problems.extend(range.map(|range| (range, diagnostic)));
             }
         }
         Notes { explainer: Some(self.explainer(name.to_owned())), ..notes }
