@@ -203,8 +203,10 @@ impl<'a> Container<'a> {
 fn read_header(reader: &mut Reader, header: &mut Header) -> Result<Vec<u32>, Damage> {
     let table = (word_at(reader.data, 28).unwrap_or(0) as usize).saturating_mul(4);
     reader.open(&word(0, "Header", "Names the format and lists the parts."), 0, table.saturating_add(HEADER_SIZE));
-    let magic = reader.slice("Magic", 0, 4)?.escape_ascii().to_string();
-    reader.note(&word(0, "Magic", "Always DXBC, for DXIL too.").hidden(), 0, 4, Value::Text(magic.clone()));
+    let magic = reader.slice("Magic", 0, 4)?.escape_ascii();
+    if reader.is_annotating() {
+        reader.note(&word(0, "Magic", "Always DXBC, for DXIL too.").hidden(), 0, 4, Value::Text(magic.to_string()));
+    }
     if !is_container(reader.data) {
         return Err(reader.damage("Magic", 0, 4, format!("a container starts with DXBC, not {magic}")));
     }

@@ -73,7 +73,8 @@ struct DumpForm {
 /// Where a dump of a container starts, after a prompt or a tool's heading, and its form.
 fn dump_start(text: &str) -> Option<(usize, DumpForm)> {
     let head = &text[..text.floor_char_boundary(HEAD_SIZE)];
-    head.lines().filter(|line| !line.trim().is_empty()).take(4).find_map(|line| {
+    let may_start = |line: &&str| line.trim_start().starts_with(|c: char| c.is_ascii_hexdigit() || "-,+`*".contains(c));
+    head.lines().filter(|line| !line.trim().is_empty()).take(4).filter(may_start).find_map(|line| {
         let start = offset_in(text, line.trim_start());
         // `od` alone counts in octal, and its second line shows it.
         let is_octal = head[start..].lines().nth(1).is_some_and(|line| line.starts_with("0000020 "));
@@ -162,21 +163,24 @@ fn spells(text: &str, bytes: &[u8]) -> bool {
 
 /// Where the items of the first array that starts as a container does begin, and the bytes in each item.
 fn array_start(text: &str) -> Option<(usize, usize)> {
-    let mut rest = text;
-    loop {
-        // Items follow a bracket, or stand bare at the start.
-        let start = text.len() - rest.len();
+    // Items follow a bracket, or stand bare at the start.
+    let starts = [0].into_iter().chain(memchr::memchr2_iter(b'{', b'[', text.as_bytes()).map(|bracket| bracket + 1));
+    for start in starts {
         let head = &text[..text.floor_char_boundary(start + 200)];
-        let may_start =
-            ["68", "0x4", "0X4", "1128421444", "/"].iter().any(|first| head[start..].trim_start().starts_with(first));
-        for width in [1, 4].into_iter().filter(|_| may_start) {
+        let items = head[start..].trim_start().as_bytes();
+        if !matches!(items, [b'6', b'8', ..] | [b'0', b'x' | b'X', b'4', ..] | [b'/', ..])
+            && !items.starts_with(b"1128421444")
+        {
+            continue;
+        }
+        for width in [1, 4] {
             let mut bytes = Vec::new();
             if read_array(head, start, width, 4, &mut bytes).is_ok() && is_container(&bytes) {
                 return Some((start, width)).filter(|_| !is_in_shader(&text[..start]));
             }
         }
-        rest = &rest[rest.find(['{', '['])? + 1..];
     }
+    None
 }
 
 /// Whether an array is a table within shader source, which is then not a pasted container.

@@ -62,11 +62,11 @@ impl<'a> Program<'a> {
     pub(crate) fn read_with(reader: &mut Reader<'a>, as_list: bool) -> Result<Program<'a>, Damage> {
         let header =
             ProgramHeader::from_words(reader.record(ProgramHeader::FIELDS, 0, Shape::of(Self::HEADER_SIZE))?);
-        let magic = reader.data[MAGIC_OFFSET..][..4].escape_ascii().to_string();
         if !Program::is_in(reader.data) {
+            let magic = reader.data[MAGIC_OFFSET..][..4].escape_ascii();
             return Err(reader.damage("Magic", MAGIC_OFFSET, 4, format!("it is {magic}, not DXIL")));
         }
-        reader.note(&word(0, "Magic", "Always DXIL.").hidden(), MAGIC_OFFSET, 4, Value::Text(magic));
+        reader.note(&word(0, "Magic", "Always DXIL.").hidden(), MAGIC_OFFSET, 4, Value::Text("DXIL".to_owned()));
         let program = Program { header, bitcode: &[] };
         let (at, size) = (program.bitcode_offset(), header.bitcode_size as usize);
         if !(Self::HEADER_SIZE..=reader.data.len()).contains(&at) {

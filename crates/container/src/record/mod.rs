@@ -172,12 +172,19 @@ impl Shape {
 
 /// Up to 64 bits that start on a byte, or fewer that end within eight bytes. They must lie in `bytes`.
 pub(crate) fn get_bits(bytes: &[u8], start: usize, width: usize) -> u64 {
+    if let Some(&eight) = bytes[start / 8..].first_chunk() {
+        return u64::from_le_bytes(eight) >> (start % 8) & ones(width);
+    }
     let held = bytes[start / 8..(start + width).div_ceil(8)].iter().rev();
     held.fold(0, |value, &byte| value << 8 | u64::from(byte)) >> (start % 8) & ones(width)
 }
 
 pub(crate) fn put_bits(bytes: &mut [u8], start: usize, width: usize, value: u64) {
     let (mask, value) = (ones(width) << (start % 8), value << (start % 8));
+    if let Some(eight) = bytes[start / 8..].first_chunk_mut() {
+        *eight = (u64::from_le_bytes(*eight) & !mask | value & mask).to_le_bytes();
+        return;
+    }
     for (index, byte) in bytes[start / 8..(start + width).div_ceil(8)].iter_mut().enumerate() {
         *byte = *byte & !(mask >> (index * 8)) as u8 | ((value & mask) >> (index * 8)) as u8;
     }
@@ -199,7 +206,8 @@ pub(crate) fn put_record(out: &mut Vec<u8>, fields: &[Field], shape: Shape, word
 }
 
 pub(crate) fn put_words(out: &mut Vec<u8>, words: &[u32]) {
-    out.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+    out.reserve(words.len() * 4);
+    words.iter().for_each(|word| out.extend_from_slice(&word.to_le_bytes()));
 }
 
 pub(crate) fn put_text(out: &mut Vec<u8>, text: &str) {

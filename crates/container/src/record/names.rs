@@ -17,7 +17,7 @@ impl Names {
         };
         let value = move |value: u64| if are_flags { value.trailing_zeros().into() } else { value };
         let mut next = 0;
-        let words = words.split(' ').filter_map(move |word| {
+        let words = words.split_ascii_whitespace().filter_map(move |word| {
             if word.as_bytes().first()?.is_ascii_digit() {
                 next = word.parse().ok()?;
                 return None;

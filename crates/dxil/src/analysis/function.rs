@@ -29,7 +29,7 @@ impl<'a> Context<'a> {
             _ if ty.address_space() == Some(GROUP_SHARED_SPACE) => Flags::RequiresGroup,
             _ => Flags::default(),
         });
-        let mut is_op = IdMap::default();
+        let mut is_op = IdMap::filled(module.functions().count(), false);
         module.functions().for_each(|(id, _)| is_op[id] = is_op_function(module, id));
         let uavs = metadata.resources.of(ResourceClass::UAV);
         Context {

@@ -14,7 +14,9 @@ const MAX_SCOPES: usize = 1024;
 pub struct Comments<'a> {
     module: &'a Module,
     /// The comment for each opcode so far; for `AnnotateHandle`, its start.
-    by_op: Vec<String>,
+    comments: String,
+    /// Where each starts and ends.
+    by_op: Vec<(u32, u32)>,
     by_properties: FxHashMap<Value, String>,
 }
 
@@ -36,7 +38,12 @@ impl Annotator for Comments<'_> {
 
 impl<'a> Comments<'a> {
     pub fn new(module: &'a Module) -> Comments<'a> {
-        Comments { module, by_op: vec![String::new(); Op::all().count()], by_properties: FxHashMap::default() }
+        Comments {
+            module,
+            comments: String::with_capacity(1024),
+            by_op: vec![(0, 0); Op::all().count()],
+            by_properties: FxHashMap::default(),
+        }
     }
 
     fn location(&self, location: NodeId, out: &mut Sink<Span>) {
@@ -70,14 +77,20 @@ impl<'a> Comments<'a> {
         let Some(op) = Op::from_number(number as u32) else {
             return write!(out, "  ; invalid DXIL opcode #{}", number as u32);
         };
-        let comment = &mut self.by_op[op as usize];
-        if comment.is_empty() {
-            comment.reserve(128);
-            comment.extend(["  ; ", op.name(), "("]);
-            comment.extend(op.parameters().flat_map(|parameter| [",", parameter.name]).skip(1));
-            comment.push(')');
+        let (comments, (start, end)) = (&mut self.comments, &mut self.by_op[op as usize]);
+        if *end == 0 {
+            *start = comments.len() as u32;
+            comments.extend(["  ; ", op.name(), "("]);
+            for (index, parameter) in op.parameters().enumerate() {
+                if index > 0 {
+                    comments.push(',');
+                }
+                comments.push_str(parameter.name);
+            }
+            comments.push(')');
+            *end = comments.len() as u32;
         }
-        out.push_str(comment);
+        out.push_str(&comments[*start as usize..*end as usize]);
         if let (Op::AnnotateHandle, Some(&words)) = (op, arguments.get(2).filter(|words| words.is_constant())) {
             let describe =
                 || format!("  resource: {}", ResourceProperties::read(self.module, words).unwrap_or_default());

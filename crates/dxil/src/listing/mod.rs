@@ -18,8 +18,13 @@ use dxlens_ir::Printer;
 use crate::metadata::Subobject;
 use crate::{Programs, Shader};
 
+const SPACES: &str = "                                ";
+/// About the size of a small shader's listing.
+const TYPICAL_BYTES: usize = 16 << 10;
+
 /// Lists a container. What is missing or damaged is left out.
 pub fn of_container(container: &Container, programs: &Programs, out: &mut Sink<Span>) {
+    out.text().reserve(TYPICAL_BYTES);
     parts::describe(container, out);
     let library = container.part(FourCc::RDAT).and_then(|part| Library::read(part.data).ok()).unwrap_or_default();
     if let Some(code) = &programs.code {
@@ -64,17 +69,18 @@ fn right_number(out: &mut Sink<Span>, number: u32, width: usize) {
     out.integer(number);
 }
 
+/// Moves the text from `start` on to the right of a column of `width` bytes.
+fn align_right(out: &mut Sink<Span>, start: usize, width: usize) {
+    let missing = (start + width).saturating_sub(out.offset());
+    out.text().insert_str(start, &SPACES[..missing]);
+}
+
 fn spaces(out: &mut Sink<Span>, count: usize) {
-    const RUN: &str = "                                ";
-    (0..count / RUN.len()).for_each(|_| out.push_str(RUN));
-    out.push_str(&RUN[..count % RUN.len()]);
+    (0..count / SPACES.len()).for_each(|_| out.push_str(SPACES));
+    out.push_str(&SPACES[..count % SPACES.len()]);
 }
 
 /// A digest as listings and the names of PDB files spell it.
 pub(crate) fn hex(digest: [u8; 16]) -> String {
-    digest
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 0xF])
-        .filter_map(|digit| char::from_digit(digit.into(), 16))
-        .collect()
+    format!("{:032x}", u128::from_be_bytes(digest))
 }

@@ -95,25 +95,46 @@ fn signature(title: &str, rows: &[(String, Row)], is_input: bool, out: &mut Sink
 }
 
 fn signature_row(name: &str, row: &Row, used: u32, out: &mut Sink<Span>) {
-    let columns = |mask: u32| -> String {
-        "xyzw".chars().zip(0..).map(|(letter, bit)| if mask >> bit & 1 != 0 { letter } else { ' ' }).collect()
-    };
-    let word = |words: &'static str, index: u32| words.split(' ').nth(index as usize);
-    let system_value =
-        SYSTEM_VALUES.iter().find_map(|&(first, words)| word(words, row.system_value.checked_sub(first)?));
+    let word = |words: &'static str, index: u32| words.split_ascii_whitespace().nth(index as usize);
+    let system_value = SYSTEM_VALUES
+        .iter()
+        .rfind(|run| run.0 <= row.system_value)
+        .and_then(|&(first, words)| word(words, row.system_value - first));
     let (system_value, format) =
         (system_value.unwrap_or("NONE"), word(FORMATS, row.component_type).unwrap_or("unknown"));
-    let (place, used) = if row.register == u32::MAX {
-        let special = SPECIAL_REGISTERS.iter().find(|special| special.0.eq_ignore_ascii_case(name));
-        let other = if row.system_value == PRIMITIVE_ID { "   primID" } else { "  special" };
-        (format!(" N/A{}", special.map_or(other, |special| special.1)), if used == 0 { "NO" } else { "YES" }.to_owned())
-    } else {
-        (format!("{} {:>8}", columns(row.mask), row.register), columns(used))
-    };
     out.push(' ');
     right_number(out, row.index, 5);
-    out.text().extend(["   ", &place]);
-    [(system_value, 9), (format, 8), (&used, 7)].into_iter().for_each(|(text, width)| right(out, text, width));
+    out.push_str("   ");
+    if row.register == u32::MAX {
+        let special = SPECIAL_REGISTERS.iter().find(|special| special.0.eq_ignore_ascii_case(name));
+        let other = if row.system_value == PRIMITIVE_ID { "   primID" } else { "  special" };
+        out.text().extend([" N/A", special.map_or(other, |special| special.1)]);
+    } else {
+        columns(row.mask, out);
+        out.push(' ');
+        right_number(out, row.register, 8);
+    }
+    right(out, system_value, 9);
+    right(out, format, 8);
+    out.push_str("   ");
+    match (row.register, used) {
+        (u32::MAX, 0) => out.push_str("  NO"),
+        (u32::MAX, _) => out.push_str(" YES"),
+        _ => columns(used, out),
+    }
+    out.push('\n');
+}
+
+fn columns(mask: u32, out: &mut Sink<Span>) {
+    for (bit, letter) in ['x', 'y', 'z', 'w'].into_iter().enumerate() {
+        out.push(if mask >> bit & 1 != 0 { letter } else { ' ' });
+    }
+}
+
+/// A line of `label` and a number.
+fn count(label: &str, number: u32, out: &mut Sink<Span>) {
+    out.push_str(label);
+    out.integer(number);
     out.push('\n');
 }
 
@@ -122,19 +143,22 @@ fn runtime_info(psv: &Psv, out: &mut Sink<Span>) {
     out.push_str(";\n; Pipeline Runtime Information: \n;\n;PSVRuntimeInfo:\n");
     stage_info(info, psv.version, out);
     if info.min_wave_lanes == info.max_wave_lanes {
-        writeln!(out, "; WaveSize={}", info.min_wave_lanes);
+        count("; WaveSize=", info.min_wave_lanes, out);
     } else {
-        writeln!(out, "; MinimumExpectedWaveLaneCount: {}", info.min_wave_lanes);
-        writeln!(out, "; MaximumExpectedWaveLaneCount: {}", info.max_wave_lanes);
+        count("; MinimumExpectedWaveLaneCount: ", info.min_wave_lanes, out);
+        count("; MaximumExpectedWaveLaneCount: ", info.max_wave_lanes, out);
     }
     if psv.version >= 1 {
         writeln!(out, "; UsesViewID: {}", info.uses_view_id != 0);
         for (name, elements) in ["Input", "Output", "PatchConstOrPrim"].iter().zip(&psv.elements) {
-            writeln!(out, "; Sig{name}Elements: {}", elements.len());
+            out.text().extend(["; Sig", name]);
+            count("Elements: ", elements.len() as u32, out);
         }
-        writeln!(out, "; SigInputVectors: {}", info.input_vectors);
+        count("; SigInputVectors: ", info.input_vectors, out);
         for (stream, vectors) in info.output_vectors.iter().enumerate() {
-            writeln!(out, "; SigOutputVectors[{stream}]: {vectors}");
+            out.push_str("; SigOutputVectors[");
+            out.integer(stream);
+            count("]: ", (*vectors).into(), out);
         }
     }
     if psv.version >= 3 {

@@ -27,13 +27,16 @@ fn slot(module: &Module, ty: TypeId) -> Option<Slot> {
 }
 
 /// How a type is spelled in the names of functions and of `dx.types`.
-fn mangle(module: &Module, ty: TypeId) -> String {
+fn mangle(module: &Module, ty: TypeId, out: &mut String) {
     let ty = module[ty].pointee().unwrap_or(ty);
     if let Some(name) = module.struct_name(ty) {
-        return name.strip_prefix("dx.types.LinAlgMatrix").map_or_else(|| name.to_owned(), |shape| format!("m{shape}"));
+        return out.extend(name.strip_prefix("dx.types.LinAlgMatrix").map_or(["", name], |shape| ["m", shape]));
     }
-    let scalar = SCALARS.iter().find(|scalar| scalar.0 == module.scalar_type(ty)).map_or("?", |scalar| scalar.2);
-    module[ty].vector_len().map_or_else(|| scalar.to_owned(), |len| format!("v{len}{scalar}"))
+    if let Some(len) = module[ty].vector_len() {
+        out.extend(["v", &len.to_string()]);
+    }
+    let element = module.scalar_type(ty);
+    out.push_str(SCALARS.iter().find(|scalar| scalar.0 == element).map_or("?", |scalar| scalar.2));
 }
 
 /// The overloaded types that a function of type `function_type` has for `op`; `None` if it lacks their places.
@@ -66,8 +69,13 @@ pub fn is_overload_legal(module: &Module, op: Op, overloads: &[TypeId]) -> bool 
 
 /// `dx.op.unary.f32`.
 pub fn function_name(module: &Module, op: Op, overloads: &[TypeId]) -> String {
-    let name = [FUNCTION_PREFIX, op.class().name()].concat();
-    overloads.iter().fold(name, |name, &ty| name + "." + &mangle(module, ty))
+    let mut name = String::with_capacity(64);
+    name.extend([FUNCTION_PREFIX, op.class().name()]);
+    for &ty in overloads {
+        name.push('.');
+        mangle(module, ty, &mut name);
+    }
+    name
 }
 
 /// A type that need not be in the module yet.
@@ -76,8 +84,8 @@ enum Wanted {
     Derived(Type),
     /// `dx.types.NAME` and its fields.
     Named(String, Vec<TypeId>),
-    /// `dx.types.NAME`, which holds one `i8*`.
-    Opaque(&'static str),
+    /// `dx.types.NAME`, which no overload changes.
+    Fixed(&'static str),
 }
 
 impl Wanted {
@@ -85,7 +93,11 @@ impl Wanted {
         let overload = place.overload_index().and_then(|index| overloads.get(index).copied()).unwrap_or_default();
         let int = |bits| SCALARS[3..].iter().map(|scalar| scalar.0).find(|&ty| module[ty].bits() == Some(bits));
         let named = |prefix: &str, suffix: &str, fields| {
-            Wanted::Named([prefix, &mangle(module, overload), suffix].concat(), fields)
+            let mut name = String::with_capacity(24);
+            name.push_str(prefix);
+            mangle(module, overload, &mut name);
+            name.push_str(suffix);
+            Wanted::Named(name, fields)
         };
         match (place, module[overload].vector_len()) {
             (OperandType::Void | OperandType::Unknown, _) => Wanted::Existing(TypeId::VOID),
@@ -98,7 +110,7 @@ impl Wanted {
             }
             (OperandType::FloatPointer, _) => Wanted::Derived(Type::Ptr { space: 0, pointee: Some(TypeId::FLOAT) }),
             (OperandType::IntPair, _) => Wanted::Derived(Type::Vector { len: 2, element: TypeId::I32 }),
-            (OperandType::Named(name), _) => Wanted::fixed(name),
+            (OperandType::Named(name), _) => Wanted::Fixed(name),
             (OperandType::Overload(_), _) => Wanted::Existing(overload),
             (OperandType::SharedPointer(_), _) => {
                 Wanted::Derived(Type::Ptr { space: GROUP_SHARED_SPACE, pointee: Some(overload) })
@@ -116,27 +128,12 @@ impl Wanted {
         }
     }
 
-    fn fixed(name: &'static str) -> Wanted {
-        let fields: &[TypeId] = match name {
-            "Handle" | "HitObject" | "NodeHandle" | "NodeRecordHandle" => return Wanted::Opaque(name),
-            "ResBind" => &[TypeId::I32, TypeId::I32, TypeId::I32, TypeId::I8],
-            "Dimensions" | "fouri32" => &[TypeId::I32; 4],
-            "SamplePos" => &[TypeId::FLOAT; 2],
-            "i32c" => &[TypeId::I32, TypeId::I1],
-            _ => &[TypeId::I32; 2],
-        };
-        Wanted::Named(name.to_owned(), fields.to_vec())
-    }
-
     fn intern(self, module: &mut Module) -> TypeId {
         match self {
             Wanted::Existing(ty) => ty,
             Wanted::Derived(ty) => module.intern_type(ty),
             Wanted::Named(name, fields) => module.named_struct(&format!("dx.types.{name}"), &fields, false),
-            Wanted::Opaque(name) => {
-                let pointer = module.intern_type(Type::Ptr { space: 0, pointee: Some(TypeId::I8) });
-                Wanted::Named(name.to_owned(), vec![pointer]).intern(module)
-            }
+            Wanted::Fixed(name) => named_type(module, name),
         }
     }
 
@@ -147,20 +144,30 @@ impl Wanted {
             Wanted::Existing(wanted) => *wanted == ty,
             Wanted::Derived(wanted) => *wanted == module[ty],
             Wanted::Named(wanted, _) => name() == Some(wanted),
-            Wanted::Opaque(wanted) => name() == Some(wanted),
+            Wanted::Fixed(wanted) => name() == Some(wanted),
         }
     }
 }
 
 /// The result, the opcode, then the other parameters.
-fn signature(module: &Module, op: Op, overloads: &[TypeId], native_16bit: bool) -> Vec<Wanted> {
+fn signature(module: &Module, op: Op, overloads: &[TypeId], native_16bit: bool) -> impl Iterator<Item = Wanted> {
     let places = [op.result(), OperandType::Int(32)].into_iter().chain(op.parameters().map(|parameter| parameter.ty));
-    places.map(|place| Wanted::new(module, place, overloads, native_16bit)).collect()
+    places.map(move |place| Wanted::new(module, place, overloads, native_16bit))
 }
 
 /// The struct `dx.types.NAME` that no overload changes, such as `Handle` or `ResBind`.
 pub fn named_type(module: &mut Module, name: &'static str) -> TypeId {
-    Wanted::fixed(name).intern(module)
+    let fields: &[TypeId] = match name {
+        "Handle" | "HitObject" | "NodeHandle" | "NodeRecordHandle" => {
+            &[module.intern_type(Type::Ptr { space: 0, pointee: Some(TypeId::I8) })]
+        }
+        "ResBind" => &[TypeId::I32, TypeId::I32, TypeId::I32, TypeId::I8],
+        "Dimensions" | "fouri32" => &[TypeId::I32; 4],
+        "SamplePos" => &[TypeId::FLOAT; 2],
+        "i32c" => &[TypeId::I32, TypeId::I1],
+        _ => &[TypeId::I32; 2],
+    };
+    Wanted::Named(name.to_owned(), fields.to_vec()).intern(module)
 }
 
 /// Whether `function_type` is the one that [`declare`] would give the function.
@@ -171,12 +178,12 @@ pub fn has_function_type(
     native_16bit: bool,
     function_type: TypeId,
 ) -> bool {
-    let wanted = signature(module, op, overloads, native_16bit);
     module[function_type].as_function().is_some_and(|function| {
-        let types = [&function.result].into_iter().chain(&function.parameters);
+        let mut types = [&function.result].into_iter().chain(&function.parameters);
         !function.variadic
-            && wanted.len() == function.parameters.len() + 1
-            && wanted.iter().zip(types).all(|(wanted, &ty)| wanted.is(module, ty))
+            && signature(module, op, overloads, native_16bit)
+                .all(|wanted| types.next().is_some_and(|&ty| wanted.is(module, ty)))
+            && types.next().is_none()
     })
 }
 
@@ -185,7 +192,7 @@ pub fn declare(module: &mut Module, op: Op, overloads: &[TypeId], native_16bit: 
     let overloads = &overloads[..op.overloads().count().min(overloads.len())];
     let name = function_name(module, op, overloads);
     module.find_function(&name).unwrap_or_else(|| {
-        let wanted = signature(module, op, overloads, native_16bit);
+        let wanted: Vec<_> = signature(module, op, overloads, native_16bit).collect();
         let types: Vec<_> = wanted.into_iter().map(|wanted| wanted.intern(module)).collect();
         let function_type = module.function_type(types[0], &types[1..]);
         let keywords: Vec<_> = op.attribute().into_iter().chain(["nounwind"]).collect();

@@ -39,7 +39,8 @@ pub fn derive(
     links: &Links,
 ) -> Vec<Part> {
     let features = FeatureInfo(metadata.flags.features().0).write();
-    let mut parts = vec![Part::new(FourCc::SFI0, features, links, metadata.flags_span)];
+    let mut parts = Vec::with_capacity(12);
+    parts.push(Part::new(FourCc::SFI0, features, links, metadata.flags_span));
     if metadata.is_library() {
         let library = rdat::library(module, metadata, analysis, subobjects);
         let bytes = library.write(pair(metadata.validator()), metadata.model.version > Version::LATEST_MODEL);

@@ -1,5 +1,7 @@
 //! Which variables and functions each function mentions.
 
+use std::cell::LazyCell;
+
 use dxlens_base::IdMap;
 use dxlens_ir::{ConstId, DataLayout, FunctionId, GlobalId, Module, Value};
 use rustc_hash::FxHashSet;
@@ -8,7 +10,7 @@ use crate::ops::GROUP_SHARED_SPACE;
 
 /// The variables in group-shared memory, each with its size.
 pub fn shared_variables(module: &Module) -> impl Iterator<Item = (GlobalId, u32)> {
-    let layout = DataLayout::new(&module.data_layout);
+    let layout = LazyCell::new(|| DataLayout::new(&module.data_layout));
     let shared = module.globals().filter(|(_, global)| global.symbol.space == GROUP_SHARED_SPACE);
     shared.map(move |(id, global)| (id, layout.size(module, global.symbol.value_type).unwrap_or(0) as u32))
 }

@@ -55,7 +55,8 @@ pub(crate) struct Uses {
 
 impl Uses {
     pub fn new(module: &Module) -> Uses {
-        let mut uses = Uses::default();
+        let functions = IdMap::filled(module.functions().count(), FunctionUse::default());
+        let mut uses = Uses { functions, calls: Vec::with_capacity(64), ..Uses::default() };
         for (id, function) in module.functions() {
             uses.functions[id].is_operation = function.is_declaration()
                 && !function.body.arguments.is_empty()

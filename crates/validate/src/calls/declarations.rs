@@ -59,7 +59,9 @@ pub(super) struct Declarations<'a> {
 
 impl<'a> Declarations<'a> {
     pub fn new(cx: &'a Context<'a>) -> Declarations<'a> {
-        let (classes, bindings) = (IdMap::default(), FxHashMap::default());
+        let count = cx.module.functions().count();
+        let classes = IdMap::filled(count, None);
+        let bindings = FxHashMap::with_capacity_and_hasher(count, Default::default());
         let sound_callees = vec![None; Op::all().count()];
         let mut declarations = Declarations { cx, classes, present: Vec::new(), bindings, sound_callees };
         for call in cx.module.functions().filter_map(|(id, _)| cx.uses.functions[id].last_call) {

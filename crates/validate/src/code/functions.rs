@@ -167,5 +167,6 @@ fn names_object(name: &str) -> bool {
     let prefixes = ["class.", "struct.", "RasterizerOrdered", "RW"];
     let bare = prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
     let (known, bare) = bare.split_once('<').map_or((PLAIN, bare), |(template, _)| (TEMPLATES, template));
-    name.starts_with("dx.types.") || (!name.ends_with("_slice_type") && known.split(' ').any(|word| word == bare))
+    name.starts_with("dx.types.")
+        || (!name.ends_with("_slice_type") && known.split_ascii_whitespace().any(|word| word == bare))
 }

@@ -40,7 +40,8 @@ impl Psv {
         put_words(out, &[strings.len() as u32]);
         out.extend_from_slice(&strings);
 
-        let (mut indices, mut records) = (Vec::new(), Vec::new());
+        let (mut indices, mut records) =
+            (Vec::with_capacity(names.len()), Vec::with_capacity(names.len() * ELEMENT_SIZE));
         for (element, name) in elements().zip(offsets) {
             let (at, first) = (records.len(), intern_indices(&mut indices, &element.indices));
             element.packing.put(&mut records, Shape::of(ELEMENT_SIZE));

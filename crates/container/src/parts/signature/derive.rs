@@ -5,7 +5,7 @@ use dxlens_reflect::SignatureElement;
 use dxlens_spec::{ComponentType, Interpretation, SemanticKind, SigPoint, TessellatorDomain, Version};
 use rustc_hash::FxHashMap;
 
-use super::{Row, SYSTEM_VALUES, lay_out};
+use super::{Row, lay_out};
 use crate::record::{NULL, Shape, align, put_text};
 
 const ROW_SIZE: usize = 32;
@@ -100,17 +100,35 @@ pub fn component_type(ty: ComponentType, validator: Version) -> u32 {
 }
 
 fn system_value(kind: SemanticKind, domain: TessellatorDomain) -> u32 {
-    let name = match (kind, domain) {
-        (SemanticKind::TessFactor, TessellatorDomain::IsoLine) => return LINE_DENSITY,
-        (SemanticKind::TessFactor, TessellatorDomain::Tri) => "FinalTriEdgeTessfactor",
-        (SemanticKind::TessFactor, TessellatorDomain::Quad) => "FinalQuadEdgeTessfactor",
-        (SemanticKind::InsideTessFactor, TessellatorDomain::Tri) => "FinalTriInsideTessfactor",
-        (SemanticKind::InsideTessFactor, TessellatorDomain::Quad) => "FinalQuadInsideTessfactor",
-        (SemanticKind::DepthLessEqual, _) => "DepthLE",
-        (SemanticKind::DepthGreaterEqual, _) => "DepthGE",
-        _ => kind.name().unwrap_or_default(),
-    };
-    SYSTEM_VALUES.value(name).unwrap_or(0) as u32
+    use SemanticKind as Kind;
+    match (kind, domain) {
+        (Kind::Position, _) => 1,
+        (Kind::ClipDistance, _) => 2,
+        (Kind::CullDistance, _) => 3,
+        (Kind::RenderTargetArrayIndex, _) => 4,
+        (Kind::ViewPortArrayIndex, _) => 5,
+        (Kind::VertexID, _) => 6,
+        (Kind::PrimitiveID, _) => 7,
+        (Kind::InstanceID, _) => 8,
+        (Kind::IsFrontFace, _) => 9,
+        (Kind::SampleIndex, _) => 10,
+        (Kind::TessFactor, TessellatorDomain::Quad) => 11,
+        (Kind::InsideTessFactor, TessellatorDomain::Quad) => 12,
+        (Kind::TessFactor, TessellatorDomain::Tri) => 13,
+        (Kind::InsideTessFactor, TessellatorDomain::Tri) => 14,
+        (Kind::TessFactor, TessellatorDomain::IsoLine) => LINE_DENSITY,
+        (Kind::Barycentrics, _) => 23,
+        (Kind::ShadingRate, _) => 24,
+        (Kind::CullPrimitive, _) => 25,
+        (Kind::Target, _) => 64,
+        (Kind::Depth, _) => 65,
+        (Kind::Coverage, _) => 66,
+        (Kind::DepthGreaterEqual, _) => 67,
+        (Kind::DepthLessEqual, _) => 68,
+        (Kind::StencilRef, _) => 69,
+        (Kind::InnerCoverage, _) => 70,
+        _ => 0,
+    }
 }
 
 fn key((row, _): &(Row, usize)) -> (u32, u32, u32) {
@@ -148,5 +166,20 @@ fn partition(rows: &mut [(Row, usize)]) -> usize {
         }
         rows.swap(low, high);
         low += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::SYSTEM_VALUES;
+    use super::*;
+
+    #[test]
+    fn a_system_value_has_the_number_of_its_name() {
+        for kind in SemanticKind::all() {
+            let name = kind.name().unwrap().replace("GreaterEqual", "GE").replace("LessEqual", "LE");
+            let number = system_value(kind, TessellatorDomain::default());
+            assert_eq!(u64::from(number), SYSTEM_VALUES.value(&name).unwrap_or(0), "{name}");
+        }
     }
 }

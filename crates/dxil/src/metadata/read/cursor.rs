@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         match self.module.named_metadata(name) {
             Some(named) if named.nodes.len() == 1 => {
                 let tuple = self.open(named.nodes[0]);
-                return self.sized(tuple, len, &format!("the node of !{name}"));
+                return if tuple.len == len { tuple } else { self.sized(tuple, len, &format!("the node of !{name}")) };
             }
             Some(named) => self.fault(named.span, format!("!{name} must list one node, not {}", named.nodes.len())),
             None if is_required => self.fault(Span::NONE, format!("the module has no !{name}")),
