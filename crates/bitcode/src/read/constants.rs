@@ -27,7 +27,8 @@ impl Reader<'_> {
             reader.tables.values.push(value);
             Ok(())
         });
-        let mut numbers = first as u64..self.tables.values.len() as u64;
+        let end = if pending.is_empty() { first } else { self.tables.values.len() };
+        let mut numbers = first as u64..end as u64;
         let outcome =
             outcome.and_then(|()| numbers.try_for_each(|number| self.constant(number, &pending, 0).map(|_| ())));
         outcome.inspect_err(|_| self.tables.values.truncate(first))
@@ -97,7 +98,7 @@ impl Reader<'_> {
     fn measured(&mut self, value: Value) -> Read<Value> {
         let (Value::Const(id), extents) = (value, &mut self.tables.constant_extents) else { return Ok(value) };
         let extent_of = |&operand: &Value| if let Value::Const(id) = operand { extents[id] } else { Extent::default() };
-        let extent = Extent::around(&mut self.module[id].kind.operands().iter().map(extent_of));
+        let extent = Extent::around(self.module[id].kind.operands().iter().map(extent_of));
         extents[id] = extent;
         extent.refusal(self.span(), "constants").map_or(Ok(value), |refusal| Err(Box::new(Fault::Placed(refusal))))
     }

@@ -34,7 +34,7 @@ impl Reader<'_> {
             }
             metadata::NODE | metadata::DISTINCT_NODE => {
                 let id = self.module.add_node(NodeKind::Tuple, code == metadata::DISTINCT_NODE, &[], self.span());
-                self.fill_node(block, id, None, record)?
+                self.fill_tuple(block, id, record)?
             }
             metadata::NAME => {
                 block.name = self.intern(record);
@@ -48,46 +48,67 @@ impl Reader<'_> {
             _ => {
                 let kind = known(DebugKind::from_code(code.into()), "its code")?;
                 let id = self.module.add_node(NodeKind::Debug(kind), record.next()? & 1 == 1, &[], self.span());
-                self.fill_node(block, id, Some(kind), record)?
+                self.fill_debug_node(block, id, kind, record)?
             }
         };
         self.tables.metadata.push(defined);
         Ok(())
     }
 
-    fn fill_node(
-        &mut self,
-        block: &mut MetadataBlock,
-        id: NodeId,
-        kind: Option<DebugKind>,
-        mut record: Record,
-    ) -> Read<Metadata> {
-        let fields = kind.map_or(&[][..], DebugKind::fields);
-        let is_open = matches!(kind, None | Some(DebugKind::Expression | DebugKind::Generic));
-        // A compile unit's last field is optional.
-        let least = fields.len() - usize::from(kind == Some(DebugKind::CompileUnit));
-        if record.0.len() < least || (record.0.len() > fields.len() && !is_open) {
-            return Err(unknown("the number of operands"));
-        }
-        let rest = if kind == Some(DebugKind::Expression) { FieldType::U64 } else { FieldType::Ref };
+    fn fill_tuple(&mut self, block: &mut MetadataBlock, id: NodeId, record: Record) -> Read<Metadata> {
         block.operands.clear();
-        for index in 0..record.0.len().max(fields.len()) {
-            let (ty, stored) = (fields.get(index).map_or(rest, |field| field.ty), record.optional());
-            block.operands.push(match (ty, if ty == FieldType::Node { Some(stored) } else { stored.checked_sub(1) }) {
-                (FieldType::Rotated, _) => Metadata::Int(codes::decode_rotated(stored)),
-                _ if ty.is_number() => Metadata::Int(stored),
-                (_, Some(number)) if number < self.tables.metadata.len() as u64 => self.node_operand(number)?,
-                (_, later) => {
-                    block.awaited.extend(later.map(|number| (id, index, number)));
-                    Metadata::Null
-                }
-            });
+        for stored in record.0 {
+            self.push_reference(block, id, stored.checked_sub(1))?;
         }
         self.module.set_operands(id, &block.operands, &[]);
         Ok(Metadata::Node(id))
     }
 
+    fn fill_debug_node(
+        &mut self,
+        block: &mut MetadataBlock,
+        id: NodeId,
+        kind: DebugKind,
+        mut record: Record,
+    ) -> Read<Metadata> {
+        let (fields, is_open) = (kind.fields(), matches!(kind, DebugKind::Expression | DebugKind::Generic));
+        // A compile unit's last field is optional.
+        let least = fields.len() - usize::from(kind == DebugKind::CompileUnit);
+        if record.0.len() < least || (record.0.len() > fields.len() && !is_open) {
+            return Err(unknown("the number of operands"));
+        }
+        let rest = if kind == DebugKind::Expression { FieldType::U64 } else { FieldType::Ref };
+        block.operands.clear();
+        for index in 0..record.0.len().max(fields.len()) {
+            let stored = record.optional();
+            match fields.get(index).map_or(rest, |field| field.ty) {
+                FieldType::Rotated => block.operands.push(Metadata::Int(codes::decode_rotated(stored))),
+                ty if ty.is_number() => block.operands.push(Metadata::Int(stored)),
+                FieldType::Node => self.push_reference(block, id, Some(stored))?,
+                _ => self.push_reference(block, id, stored.checked_sub(1))?,
+            }
+        }
+        self.module.set_operands(id, &block.operands, &[]);
+        Ok(Metadata::Node(id))
+    }
+
+    /// Adds the next operand of a node. One that is defined later is null until the block ends.
+    #[inline(always)]
+    fn push_reference(&self, block: &mut MetadataBlock, id: NodeId, number: Option<u64>) -> Read<()> {
+        let operand = match number {
+            Some(number) if number < self.tables.metadata.len() as u64 => self.node_operand(number)?,
+            Some(later) => {
+                block.awaited.push((id, block.operands.len(), later));
+                Metadata::Null
+            }
+            None => Metadata::Null,
+        };
+        block.operands.push(operand);
+        Ok(())
+    }
+
     /// Nodes belong to the module, so they cannot hold a function's values.
+    #[inline]
     fn node_operand(&self, number: u64) -> Read<Metadata> {
         let operand = item(&self.tables.metadata, number, "the number of an operand")?;
         known(operand.as_value().is_none_or(Value::is_constant).then_some(operand), "a local value in a node")
@@ -98,10 +119,17 @@ impl Reader<'_> {
     }
 
     fn named_metadata(&mut self, name: StrId, record: Record) -> Read<()> {
-        let nodes = record.0.iter().map(|&number| self.node(number)).collect::<Read<Vec<_>>>()?;
+        let mut nodes = Vec::with_capacity(record.0.len());
+        for &number in record.0 {
+            nodes.push(self.node(number)?);
+        }
         let span = self.span();
         let named = self.module.named_metadata_mut(name);
-        named.nodes.extend(nodes);
+        if named.nodes.is_empty() {
+            named.nodes = nodes
+        } else {
+            named.nodes.extend(nodes)
+        }
         named.span = span;
         Ok(())
     }

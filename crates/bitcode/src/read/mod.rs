@@ -104,12 +104,9 @@ impl<'a> Record<'a> {
         known(taken.map(Record), "a length")
     }
 
-    fn bytes(self) -> Vec<u8> {
-        self.0.iter().map(|&operand| operand as u8).collect()
-    }
-
     fn text(self) -> String {
-        String::from_utf8_lossy(&self.bytes()).into_owned()
+        let bytes = self.0.iter().map(|&operand| operand as u8).collect();
+        String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
     }
 }
 

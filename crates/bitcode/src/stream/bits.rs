@@ -37,14 +37,18 @@ impl<'a> BitReader<'a> {
     }
 
     /// Fills `numbers` with fields of `width` bits, taking several from each load.
-    #[inline]
-    pub fn fixed_run(&mut self, width: u32, numbers: &mut [u64]) {
-        for group in numbers.chunks_mut((WINDOW / width) as usize) {
-            let mut window = self.peek();
-            self.position += group.len() as u64 * u64::from(width);
-            for number in group {
-                (*number, window) = (window & ((1 << width) - 1), window >> width);
-            }
+    #[inline(always)]
+    pub fn fixed_run(&mut self, width: u32, mut numbers: &mut [u64]) {
+        let mask = (1 << width) - 1;
+        while let (true, Some(group)) = (width * 4 <= WINDOW, numbers.first_chunk_mut()) {
+            let window = self.peek();
+            *group =
+                [window & mask, window >> width & mask, window >> (width * 2) & mask, window >> (width * 3) & mask];
+            self.position += u64::from(width * 4);
+            numbers = &mut numbers[4..];
+        }
+        for number in numbers {
+            *number = self.fixed(width);
         }
     }
 
@@ -61,6 +65,25 @@ impl<'a> BitReader<'a> {
         let chunks = window & (ends ^ (ends - 1));
         self.position += u64::from(ends.trailing_zeros() + 1);
         chunks & 0x1F | chunks >> 1 & 0x3E0 | chunks >> 2 & 0x7C00
+    }
+
+    /// Fills `numbers` by [`BitReader::vbr6`]. Characters take two chunks each, so one load often gives four of them.
+    #[inline(always)]
+    pub fn vbr6_run(&mut self, numbers: &mut [u64]) {
+        let (groups, rest) = numbers.as_chunks_mut::<4>();
+        for group in groups {
+            let window = self.peek();
+            if window & 0x8208_2082_0820 == 0x0200_2002_0020 {
+                let joined = window & 0x01F0_1F01_F01F | window >> 1 & 0x3E03_E03E_03E0;
+                *group = [joined & 0x3FF, joined >> 12 & 0x3FF, joined >> 24 & 0x3FF, joined >> 36];
+                self.position += 48;
+            } else {
+                *group = [self.vbr6(), self.vbr6(), self.vbr6(), self.vbr6()];
+            }
+        }
+        for number in rest {
+            *number = self.vbr6();
+        }
     }
 
     /// Takes a copy, so that the caller's reader can stay in registers.
@@ -97,7 +120,7 @@ impl<'a> BitReader<'a> {
 }
 
 pub struct BitWriter {
-    bytes: Vec<u8>,
+    words: Vec<[u8; 4]>,
     pending: u64,
     /// Below 32.
     pending_bits: u32,
@@ -105,12 +128,12 @@ pub struct BitWriter {
 
 impl BitWriter {
     pub fn new() -> BitWriter {
-        BitWriter { bytes: Vec::with_capacity(4096), pending: 0, pending_bits: 0 }
+        BitWriter { words: Vec::with_capacity(1024), pending: 0, pending_bits: 0 }
     }
 
     #[inline]
     pub fn position(&self) -> u64 {
-        self.bytes.len() as u64 * 8 + u64::from(self.pending_bits)
+        self.words.len() as u64 * 32 + u64::from(self.pending_bits)
     }
 
     /// `value` fits `width`, which is at most 32.
@@ -119,7 +142,7 @@ impl BitWriter {
         self.pending |= value << self.pending_bits;
         self.pending_bits += width;
         if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.words.push((self.pending as u32).to_le_bytes());
             (self.pending, self.pending_bits) = (self.pending >> 32, self.pending_bits - 32);
         }
     }
@@ -134,17 +157,24 @@ impl BitWriter {
         self.fixed(value, width);
     }
 
+    /// Numbers below 256, four at a time.
+    pub fn bytes(&mut self, numbers: &[u64]) {
+        let (groups, rest) = numbers.as_chunks();
+        groups.iter().for_each(|[a, b, c, d]| self.fixed(a | b << 8 | c << 16 | d << 24, 32));
+        self.fixed(rest.iter().rev().fold(0, |word, byte| word << 8 | byte), rest.len() as u32 * 8);
+    }
+
     pub fn align(&mut self) {
         self.fixed(0, (32 - self.pending_bits) % 32);
     }
 
     /// Sets the word that was written at bit `position`.
     pub fn patch(&mut self, position: u64, word: u32) {
-        self.bytes[(position / 8) as usize..][..4].copy_from_slice(&word.to_le_bytes());
+        self.words[(position / 32) as usize] = word.to_le_bytes();
     }
 
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
-        self.bytes
+        self.words.into_flattened()
     }
 }

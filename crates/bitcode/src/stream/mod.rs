@@ -5,7 +5,7 @@ mod reader;
 mod writer;
 
 pub use reader::{Entry, StreamReader};
-pub use writer::StreamWriter;
+pub use writer::{Abbreviation, StreamWriter};
 
 const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;

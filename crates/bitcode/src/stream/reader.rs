@@ -123,9 +123,7 @@ impl<'a> StreamReader<'a> {
                 let mut bits = self.bits;
                 let (code, len) = (bits.vbr6(), bits.vbr6());
                 operands.resize(self.checked_len(len)?, 0);
-                for operand in operands.iter_mut() {
-                    *operand = bits.vbr6();
-                }
+                bits.vbr6_run(operands);
                 self.bits = bits;
                 self.record(code, operands)
             }
@@ -225,10 +223,10 @@ impl<'a> StreamReader<'a> {
         if count > MAX_ENCODINGS {
             return Err("an abbreviation has more operands than the limit of 256");
         }
-        for _ in 0..count {
-            let encoding = self.encoding()?;
-            self.encodings.push(encoding);
-        }
+        let mut bits = self.bits;
+        let outcome = (0..count).try_for_each(|_| encoding(&mut bits).map(|encoding| self.encodings.push(encoding)));
+        self.bits = bits;
+        outcome?;
         let is_scalar = |encoding: &Encoding| !matches!(encoding, Encoding::Array | Encoding::Blob);
         let scalars = match &self.encodings[start..] {
             [scalars @ .., Encoding::Array, Encoding::Fixed(_) | Encoding::Vbr(_) | Encoding::Char6] => scalars,
@@ -246,29 +244,34 @@ impl<'a> StreamReader<'a> {
         }
         Ok(Entry::Abbreviation)
     }
+}
 
-    fn encoding(&mut self) -> Result<Encoding, Fault> {
-        if self.bits.fixed(1) == 1 {
-            return Ok(Encoding::Literal(self.bits.vbr(8)));
-        }
-        Ok(match self.bits.fixed(3) {
-            kind @ (1 | 2) => match self.bits.vbr(5) {
-                0 => Encoding::Literal(0),
-                width @ ..=32 if kind == 1 => Encoding::Fixed(width as u32),
-                width @ ..=32 => Encoding::Vbr(width as u32),
-                _ => return Err("an abbreviation has an operand wider than 32 bits"),
-            },
-            3 => Encoding::Array,
-            4 => Encoding::Char6,
-            5 => Encoding::Blob,
-            _ => return Err("an abbreviation has an unknown encoding"),
-        })
+#[inline(always)]
+fn encoding(bits: &mut BitReader) -> Result<Encoding, Fault> {
+    // One bit marks a literal. Without it, three more give the kind.
+    let head = bits.fixed(4);
+    if head & 1 == 1 {
+        bits.position -= 3;
+        return Ok(Encoding::Literal(bits.vbr(8)));
     }
+    Ok(match head >> 1 {
+        kind @ (1 | 2) => match bits.vbr(5) {
+            0 => Encoding::Literal(0),
+            width @ ..=32 if kind == 1 => Encoding::Fixed(width as u32),
+            width @ ..=32 => Encoding::Vbr(width as u32),
+            _ => return Err("an abbreviation has an operand wider than 32 bits"),
+        },
+        3 => Encoding::Array,
+        4 => Encoding::Char6,
+        5 => Encoding::Blob,
+        _ => return Err("an abbreviation has an unknown encoding"),
+    })
 }
 
 /// Returns the position after the array.
 fn array(mut bits: BitReader, element: Encoding, operands: &mut [u64]) -> u64 {
     match element {
+        Encoding::Fixed(8) => bits.fixed_run(8, operands),
         Encoding::Fixed(width) => bits.fixed_run(width, operands),
         Encoding::Char6 => {
             bits.fixed_run(6, operands);

@@ -7,6 +7,9 @@ use crate::codes::MAGIC;
 /// The width that the number before each entry has, in every block.
 const WIDTH: u32 = 4;
 
+/// The code of a record, and the encodings of its operands.
+pub type Abbreviation<'a> = (u32, &'a [Encoding]);
+
 pub struct StreamWriter {
     bits: BitWriter,
     /// Where the length of each open block goes.
@@ -43,14 +46,14 @@ impl StreamWriter {
     }
 
     /// Defines the next abbreviation of the current block or, within `BLOCKINFO`, of the one that it describes.
-    pub fn define(&mut self, encodings: &[Encoding]) {
+    pub fn define(&mut self, (code, encodings): Abbreviation) {
         self.bits.fixed(DEFINE_ABBREVIATION, WIDTH);
-        self.bits.vbr(encodings.len() as u64, 5);
+        self.bits.vbr(encodings.len() as u64 + 1, 5);
+        self.literal(code.into());
         for &encoding in encodings {
             let (kind, width) = match encoding {
                 Encoding::Literal(value) => {
-                    self.bits.fixed(1, 1);
-                    self.bits.vbr(value, 8);
+                    self.literal(value);
                     continue;
                 }
                 Encoding::Fixed(width) => (1, Some(width)),
@@ -64,22 +67,30 @@ impl StreamWriter {
         }
     }
 
+    fn literal(&mut self, value: u64) {
+        self.bits.fixed(1, 1);
+        self.bits.vbr(value, 8);
+    }
+
     /// Writes a record with the first of the block's abbreviations, `choices`, that can hold it, or with none.
-    pub fn record(&mut self, code: u32, operands: &[u64], choices: &[Vec<Encoding>]) {
+    pub fn record(&mut self, code: u32, operands: &[u64], choices: &[Abbreviation]) {
         let bits = &mut self.bits;
-        let Some(index) = choices.iter().position(|encodings| holds(encodings, code, operands)) else {
+        let Some(index) = choices.iter().position(|&(own, encodings)| own == code && holds(encodings, operands)) else {
             bits.fixed(UNABBREVIATED, WIDTH);
             bits.vbr(code.into(), 6);
             bits.vbr(operands.len() as u64, 6);
             return operands.iter().for_each(|&operand| bits.vbr(operand, 6));
         };
         bits.fixed(FIRST_ABBREVIATION + index as u64, WIDTH);
-        let (scalars, element) = shape(&choices[index]);
+        let (scalars, element) = shape(choices[index].1);
         let (head, array) = operands.split_at(scalars.len());
         scalars.iter().zip(head).for_each(|(&encoding, &operand)| scalar(bits, encoding, operand));
         if let Some(element) = element {
             bits.vbr(array.len() as u64, 6);
-            array.iter().for_each(|&operand| scalar(bits, element, operand));
+            match element {
+                Encoding::Fixed(8) => bits.bytes(array),
+                _ => array.iter().for_each(|&operand| scalar(bits, element, operand)),
+            }
         }
     }
 
@@ -88,20 +99,17 @@ impl StreamWriter {
     }
 }
 
-/// The encodings after the code, which is a literal: the single ones, and that of an array's elements.
+/// The encodings of single operands, and that of an array's elements.
 #[inline]
 fn shape(encodings: &[Encoding]) -> (&[Encoding], Option<Encoding>) {
-    match &encodings[1..] {
+    match encodings {
         [scalars @ .., Encoding::Array, element] => (scalars, Some(*element)),
         scalars => (scalars, None),
     }
 }
 
 #[inline]
-fn holds(encodings: &[Encoding], code: u32, operands: &[u64]) -> bool {
-    if encodings[0] != Encoding::Literal(code.into()) {
-        return false;
-    }
+fn holds(encodings: &[Encoding], operands: &[u64]) -> bool {
     let (scalars, element) = shape(encodings);
     let Some((head, array)) = operands.split_at_checked(scalars.len()) else { return false };
     let fits = |encoding: Encoding, operand: u64| match encoding {
@@ -111,7 +119,11 @@ fn holds(encodings: &[Encoding], code: u32, operands: &[u64]) -> bool {
         _ => true,
     };
     scalars.iter().zip(head).all(|(&encoding, &operand)| fits(encoding, operand))
-        && element.map_or(array.is_empty(), |element| array.iter().all(|&operand| fits(element, operand)))
+        && match element {
+            Some(element @ Encoding::Fixed(_)) => fits(element, array.iter().fold(0, |all, operand| all | operand)),
+            Some(element) => array.iter().all(|&operand| fits(element, operand)),
+            None => array.is_empty(),
+        }
 }
 
 #[inline(always)]

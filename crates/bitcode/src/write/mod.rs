@@ -25,7 +25,10 @@ use crate::stream::StreamWriter;
 /// codes, which no reader of LLVM 3.7 takes.
 pub fn write(module: &Module, links: &mut Links) -> Vec<u8> {
     let numbers = Numbering::new(module);
-    let abbreviations = Abbreviations::new(numbers.types.len());
+    Abbreviations::lend(numbers.types.len(), |abbreviations| write_numbered(module, numbers, abbreviations, links))
+}
+
+fn write_numbered(module: &Module, numbers: Numbering, abbreviations: Abbreviations, links: &mut Links) -> Vec<u8> {
     let mut writer = Writer {
         module,
         numbers,
@@ -54,7 +57,7 @@ pub fn write(module: &Module, links: &mut Links) -> Vec<u8> {
 struct Writer<'a> {
     module: &'a Module,
     numbers: Numbering<'a>,
-    abbreviations: Abbreviations,
+    abbreviations: Abbreviations<'a>,
     links: &'a mut Links,
     stream: StreamWriter,
     /// The ids of the open blocks.
@@ -68,7 +71,7 @@ impl Writer<'_> {
         self.stream.enter(id);
         self.blocks.push(id);
         if !abbreviations::SHARED.contains(&id) {
-            self.abbreviations.of(id).iter().for_each(|encodings| self.stream.define(encodings));
+            self.abbreviations.of(id).iter().for_each(|&abbreviation| self.stream.define(abbreviation));
         }
     }
 
@@ -94,7 +97,7 @@ impl Writer<'_> {
         self.enter(block::BLOCKINFO);
         for id in abbreviations::SHARED {
             self.emit_numbers(codes::block_info::SETBID, &[id.into()]);
-            self.abbreviations.of(id).iter().for_each(|encodings| self.stream.define(encodings));
+            self.abbreviations.of(id).iter().for_each(|&abbreviation| self.stream.define(abbreviation));
         }
         self.leave();
     }

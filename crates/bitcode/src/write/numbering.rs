@@ -29,7 +29,10 @@ pub struct Numbering<'a> {
     pub blocks: IdMap<BlockId, u32>,
     /// The module's metadata, each item after those that it names, but for cycles.
     pub metadata: Vec<Metadata>,
-    metadata_numbers: rustc_hash::FxHashMap<Metadata, u32>,
+    string_numbers: IdMap<StrId, Option<u32>>,
+    /// The numbers that constants and symbols have as metadata.
+    constant_leaves: IdMap<ConstId, Option<u32>>,
+    symbol_leaves: rustc_hash::FxHashMap<Value, Option<u32>>,
     node_numbers: IdMap<NodeId, u32>,
     seen_nodes: IdMap<NodeId, bool>,
     /// The attachment kinds that LLVM does not number in advance.
@@ -48,7 +51,7 @@ impl<'a> Numbering<'a> {
             merged: MergedNodes::new(module),
             types: Vec::with_capacity(module.types().len()),
             type_numbers: vec![UNNUMBERED; module.types().len()],
-            pending_types: Vec::new(),
+            pending_types: Vec::with_capacity(32),
             symbol_count: 0,
             globals: IdMap::default(),
             functions: IdMap::default(),
@@ -61,7 +64,9 @@ impl<'a> Numbering<'a> {
             instructions: Vec::new(),
             blocks: IdMap::default(),
             metadata: Vec::with_capacity(module.nodes().len() * 2),
-            metadata_numbers: rustc_hash::FxHashMap::with_capacity_and_hasher(56, Default::default()),
+            string_numbers: IdMap::filled(64, None),
+            constant_leaves: IdMap::filled(constant_count, None),
+            symbol_leaves: Default::default(),
             node_numbers: IdMap::filled(module.nodes().len(), 0),
             seen_nodes: IdMap::filled(module.nodes().len(), false),
             kinds: Vec::new(),
@@ -161,8 +166,14 @@ impl<'a> Numbering<'a> {
                 self.node_numbers[id] = self.metadata.len() as u32;
                 self.metadata.push(id.into());
             }
-            Visit::Leaf(leaf) if leaf.as_value().is_none_or(Value::is_constant) => {
-                self.metadata_numbers.entry(leaf).or_insert_with(|| {
+            Visit::Leaf(leaf) => {
+                let number = match leaf {
+                    Metadata::String(id) => &mut self.string_numbers[id],
+                    Metadata::Value(Value::Const(id)) => &mut self.constant_leaves[id],
+                    Metadata::Value(symbol) if symbol.is_constant() => self.symbol_leaves.entry(symbol).or_default(),
+                    _ => return,
+                };
+                number.get_or_insert_with(|| {
                     self.metadata.push(leaf);
                     self.metadata.len() as u32 - 1
                 });
@@ -310,7 +321,10 @@ impl<'a> Numbering<'a> {
     pub fn metadata(&self, metadata: Metadata) -> Option<u32> {
         match self.merged.operand(metadata) {
             Metadata::Node(id) => Some(self.node_numbers[id]),
-            leaf => self.metadata_numbers.get(&leaf).copied(),
+            Metadata::String(id) => self.string_numbers[id],
+            Metadata::Value(Value::Const(id)) => self.constant_leaves[id],
+            Metadata::Value(value) => *self.symbol_leaves.get(&value)?,
+            _ => None,
         }
     }
 

@@ -20,8 +20,15 @@ impl<'a> MergedNodes<'a> {
             module.symbols().count() < module.globals.len() + module.functions.len() + module.aliases.len();
         let mut merged =
             MergedNodes { module, has_removed_symbols, representatives: IdMap::filled(module.nodes.len(), None) };
-        let (mut index, mut path) = (HashIndex::default(), Vec::with_capacity(16));
+        let (mut index, mut path) = (HashIndex::with_room(module.nodes.len()), Vec::new());
         for root in module.nodes.ids() {
+            // Nodes mostly come after those that they name, and then there is nothing to search.
+            let is_done = |operand: &Metadata| operand.as_node().is_none_or(|id| merged.representatives[id].is_some());
+            if merged.representatives[root].is_none() && module.operands(root).iter().all(is_done) {
+                merged.representatives[root] = Some(root);
+                merged.merge(root, &mut index);
+                continue;
+            }
             merged.enter(root, &mut path);
             while let Some((id, operands)) = path.last_mut() {
                 let id = *id;
@@ -49,7 +56,9 @@ impl<'a> MergedNodes<'a> {
             return;
         }
         let mut hasher = rustc_hash::FxHasher::default();
-        self.operands(id).for_each(|operand| operand.hash(&mut hasher));
+        for operand in self.operands(id) {
+            operand.hash(&mut hasher);
+        }
         let hash = hash_of(&hasher.finish());
         let is_equal = |other: NodeId| {
             self.module[other].kind == self.module[id].kind && self.operands(other).eq(self.operands(id))

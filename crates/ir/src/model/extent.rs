@@ -16,7 +16,7 @@ impl Extent {
     pub const MAX_PARTS: u32 = 1 << 24;
 
     /// The extent of something made of `children`.
-    pub fn around(children: &mut dyn Iterator<Item = Extent>) -> Extent {
+    pub fn around(children: impl Iterator<Item = Extent>) -> Extent {
         children.fold(Extent::default(), |whole, child| Extent {
             height: whole.height.max(child.height + 1),
             parts: whole.parts.saturating_add(child.parts).saturating_add(1),
@@ -48,8 +48,8 @@ impl Module {
         fn held(module: &Module, ty: TypeId) -> impl Iterator<Item = TypeId> {
             module[ty].children().take_while(move |_| module[ty].is_aggregate() || module[ty].as_target().is_some())
         }
-        let mut pending: Vec<(TypeId, bool)> =
-            self.types.ids().rev().filter(|&ty| self.struct_name(ty).is_some()).map(|ty| (ty, false)).collect();
+        let mut pending = Vec::with_capacity(self.types.len());
+        pending.extend(self.types.iter().rev().filter(|(_, ty)| ty.is_named_struct()).map(|(id, _)| (id, false)));
         while let Some((ty, children_done)) = pending.pop() {
             if !children_done {
                 if heights[ty].is_none() {

@@ -56,14 +56,24 @@ impl HashIndex {
         }
     }
 
+    /// Holds `count` items without growing.
+    pub fn with_room(count: usize) -> HashIndex {
+        HashIndex { slots: vec![(0, 0); (count + count / 3 + 4).next_power_of_two()], len: 0 }
+    }
+
     pub fn insert(&mut self, hash: u32, index: usize) {
         if self.len * 4 >= self.slots.len() * 3 {
-            let larger = vec![(0, 0); (self.slots.len() * 2).max(128)];
-            let old = std::mem::replace(&mut self.slots, larger);
-            old.into_iter().filter(|slot| slot.1 != 0).for_each(|slot| self.place(slot));
+            self.grow();
         }
         self.len += 1;
         self.place((hash, index as u32 + 1));
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![(0, 0); (self.slots.len() * 2).max(128)];
+        let old = std::mem::replace(&mut self.slots, larger);
+        old.into_iter().filter(|slot| slot.1 != 0).for_each(|slot| self.place(slot));
     }
 
     fn place(&mut self, slot: (u32, u32)) {

@@ -127,6 +127,9 @@ impl Module {
     /// Replaces a node's operands. `spans` has one span for each, or none.
     pub fn set_operands(&mut self, id: NodeId, operands: &[Metadata], spans: &[Span]) {
         if !spans.is_empty() {
+            // The spans grow when the operands do, and no more often.
+            self.node_operand_spans
+                .reserve(self.node_operands.capacity().saturating_sub(self.node_operand_spans.len()));
             self.node_operand_spans.resize(self.node_operands.len(), Span::NONE);
             self.node_operand_spans.extend_from_slice(&spans[..operands.len()]);
         }
@@ -226,7 +229,11 @@ impl Module {
 
     /// Removes the lists whose names `keep` refuses.
     pub fn retain_named_metadata(&mut self, keep: &dyn Fn(&str) -> bool) {
+        let count = self.named_metadata.len();
         self.named_metadata.retain(|named| keep(self.strings.text(named.name)));
+        if self.named_metadata.len() == count {
+            return;
+        }
         self.named_metadata_by_name.clear();
         for (index, named) in self.named_metadata.iter().enumerate() {
             self.named_metadata_by_name[named.name] = Some(index as u32);

@@ -97,7 +97,7 @@ impl Module {
         module.intern("");
         module.intern_attributes(Attributes::default());
         for ty in PREDEFINED_TYPES {
-            module.intern_type(ty);
+            module.types.push(ty);
         }
         module
     }

@@ -123,6 +123,30 @@ impl Type {
     /// The widest integer type.
     pub const MAX_INT_BITS: u32 = (1 << 23) - 1;
 
+    /// The types of [`PREDEFINED_TYPES`] are not in the module's index.
+    fn predefined_id(&self) -> Option<TypeId> {
+        Some(match self {
+            Type::Void => TypeId::VOID,
+            Type::Label => TypeId::LABEL,
+            Type::Metadata => TypeId::METADATA,
+            Type::Token => TypeId::TOKEN,
+            Type::Half => TypeId::HALF,
+            Type::Float => TypeId::FLOAT,
+            Type::Double => TypeId::DOUBLE,
+            Type::Int(1) => TypeId::I1,
+            Type::Int(8) => TypeId::I8,
+            Type::Int(16) => TypeId::I16,
+            Type::Int(32) => TypeId::I32,
+            Type::Int(64) => TypeId::I64,
+            Type::Ptr { space: 0, pointee: None } => TypeId::PTR,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn is_named_struct(&self) -> bool {
+        matches!(self, Type::Struct(StructType { name: Some(_), .. }))
+    }
+
     pub fn is_int(&self) -> bool {
         matches!(self, Type::Int(_))
     }
@@ -223,12 +247,15 @@ impl Type {
 impl Module {
     /// Interns any type but a named struct, which [`Module::declare_struct`] makes.
     pub fn intern_type(&mut self, ty: Type) -> TypeId {
+        if let Some(id) = ty.predefined_id() {
+            return id;
+        }
         let hash = hash_of(&ty);
         if let Some(index) = self.type_index.find(hash, |index| self.types.values()[index] == ty) {
             return TypeId::from_index(index);
         }
         self.type_index.insert(hash, self.types.len());
-        self.type_extents[self.types.next_id()] = Extent::around(&mut ty.children().map(|ty| self.type_extents[ty]));
+        self.type_extents[self.types.next_id()] = Extent::around(ty.children().map(|ty| self.type_extents[ty]));
         self.types.push(ty)
     }
 

@@ -77,7 +77,9 @@ impl Verifier<'_> {
                 self.report(span, format!("'{keyword}' is not for a value of type {}", type_name(self.module, ty)));
             }
         }
-        for row in EXCLUSIVE.iter().take_while(|_| set.len() > 1) {
+        // Most sets are `nounwind` and one more, and no row has that.
+        let rivals = set.iter().filter(|attribute| attribute.keyword().is_some_and(|word| word != "nounwind")).count();
+        for row in EXCLUSIVE.iter().take_while(|_| rivals > 1) {
             let mut present = row.iter().filter(|keyword| has(set, keyword));
             if let (Some(first), Some(second)) = (present.next(), present.next()) {
                 self.report(span, format!("'{first}' and '{second}' exclude each other"));

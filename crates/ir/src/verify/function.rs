@@ -1,5 +1,7 @@
 //! Blocks, instructions, and whether each definition dominates its uses.
 
+use std::cell::OnceCell;
+
 use dxlens_base::Diagnostic;
 
 use super::*;
@@ -9,7 +11,8 @@ pub struct Code<'a> {
     pub id: FunctionId,
     pub body: &'a Body,
     cfg: Cfg,
-    dominators: Dominators,
+    /// Only a use in another block needs them.
+    dominators: OnceCell<Dominators>,
     /// The block that lists each instruction, and its index there.
     places: Vec<Option<(BlockId, u32)>>,
 }
@@ -21,7 +24,7 @@ impl Code<'_> {
         match self.places[definition.index()] {
             Some((home, at)) if home == block && at < index => true,
             Some((home, _)) if home == block => !self.cfg.is_reachable(block),
-            Some((home, _)) => self.dominators.dominates(home, block),
+            Some((home, _)) => self.dominators.get_or_init(|| Dominators::new(&self.cfg)).dominates(home, block),
             None => false,
         }
     }
@@ -30,8 +33,7 @@ impl Code<'_> {
 impl Verifier<'_> {
     pub(super) fn body(&mut self, id: FunctionId, body: &Body) {
         let cfg = Cfg::new(body);
-        let mut code =
-            Code { id, body, dominators: Dominators::new(&cfg), cfg, places: vec![None; body.instructions.len()] };
+        let mut code = Code { id, body, dominators: OnceCell::new(), cfg, places: vec![None; body.instructions.len()] };
         for &block in &body.order {
             (0..).zip(&body[block].instructions).for_each(|(index, id)| code.places[id.index()] = Some((block, index)));
         }

@@ -13,8 +13,11 @@ impl Verifier<'_> {
         let mut next = self.nodes.len();
         let mut operands = std::slice::from_ref(&root);
         loop {
-            let nodes = operands.iter().filter_map(|operand| operand.as_node());
-            self.nodes.extend(nodes.filter(|&id| !std::mem::replace(&mut self.seen_nodes[id], true)));
+            for id in operands.iter().filter_map(|operand| operand.as_node()) {
+                if !std::mem::replace(&mut self.seen_nodes[id], true) {
+                    self.nodes.push(id);
+                }
+            }
             let Some(&id) = self.nodes.get(next) else { return };
             (operands, next) = (self.module.operands(id), next + 1);
         }

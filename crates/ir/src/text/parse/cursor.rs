@@ -33,10 +33,9 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// It reaches a token with the first `advance` or `limit_to`.
     pub fn new(text: &'a str) -> Cursor<'a> {
-        let mut cursor = Cursor { whole: text, text, position: 0, previous_end: 0 };
-        cursor.advance(0);
-        cursor
+        Cursor { whole: text, text, position: 0, previous_end: 0 }
     }
 
     pub fn limit_to(&mut self, start: usize, end: usize) {

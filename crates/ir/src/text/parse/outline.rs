@@ -29,9 +29,11 @@ pub struct Outline {
 }
 
 pub fn outline(text: &str) -> Outline {
-    let mut outline = Outline::default();
+    let mut outline = Outline { items: Vec::with_capacity(40), ..Outline::default() };
     let mut current = Item { kind: ItemKind::Setting, start: 0, end: text.len() };
     let (mut cursor, mut braces) = (Cursor::new(text), 0u32);
+    cursor.advance(0);
+    let first_token = cursor.position();
     while !cursor.at_end() {
         let (start, first) = (cursor.position(), cursor.peek());
         if braces > 0 && is_plain_indented_line(text.as_bytes(), start) {
@@ -63,7 +65,8 @@ pub fn outline(text: &str) -> Outline {
                 continue;
             }
         };
-        outline.items.push(Item { end: start, ..current });
+        // The comments that open a listing are long, and need not be skipped again.
+        outline.items.extend((start > first_token).then_some(Item { end: start, ..current }));
         if kind == ItemKind::Metadata && is_one_node(cursor.rest(), outline.has_typed_pointers) {
             cursor.skip_line();
         }

@@ -28,9 +28,10 @@ impl Writer<'_> {
             return out.push('\n');
         }
         out.push_str(" {");
-        let cfg = Cfg::new(body);
+        let has_edges = body.order.iter().any(|&block| body.successors(block).next().is_some());
+        let cfg = has_edges.then(|| Cfg::new(body));
         for &block in &body.order {
-            self.label(out, block, cfg.predecessors(block));
+            self.label(out, block, cfg.as_ref().map_or(&[], |cfg| cfg.predecessors(block)));
             for &inst in &body[block].instructions {
                 out.push_str("  ");
                 let start = out.offset();

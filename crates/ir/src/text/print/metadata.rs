@@ -35,7 +35,7 @@ impl Writer<'_> {
     pub(super) fn attachments(&mut self, out: &mut String, separator: &str, attachments: &[Attachment]) {
         for attachment in attachments {
             out.push_str(separator);
-            metadata_name(out, self.module.bytes(attachment.kind));
+            metadata_name(out, self.module, attachment.kind);
             out.push(' ');
             self.metadata(out, Metadata::Node(attachment.node));
         }
@@ -43,7 +43,7 @@ impl Writer<'_> {
 
     pub(super) fn named_metadata(&mut self, out: &mut Sink<Span>, named: &NamedMetadata) {
         let start = out.offset();
-        metadata_name(out.text(), self.module.bytes(named.name));
+        metadata_name(out.text(), self.module, named.name);
         out.push_str(" = !{");
         separated(out.text(), &named.nodes, |out, &id| self.metadata(out, Metadata::Node(id)));
         out.push('}');
@@ -59,13 +59,17 @@ impl Writer<'_> {
     }
 
     pub(super) fn node_body(&mut self, out: &mut Sink<Span>, id: NodeId) {
-        out.push_str(if self.numbers.merged.is_distinct(id) { "distinct " } else { "" });
+        if self.numbers.merged.is_distinct(id) {
+            out.push_str("distinct ");
+        }
         if self.module[id].kind != NodeKind::Tuple {
             return self.debug_node(out.text(), id);
         }
         out.push_str("!{");
         for (index, &operand) in self.module.operands(id).iter().enumerate() {
-            out.push_str(if index == 0 { "" } else { ", " });
+            if index > 0 {
+                out.push_str(", ");
+            }
             let start = out.offset();
             self.metadata(out.text(), operand);
             if out.is_recording() && self.module.operand_span(id, index) != self.module[id].span {

@@ -81,7 +81,8 @@ impl<'a> Numbers<'a> {
     }
 
     fn count_nodes_and_groups(&mut self, module: &'a Module) {
-        let (mut seen, mut index) = (IdMap::filled(module.nodes.len(), false), HashIndex::default());
+        let (mut seen, mut index) =
+            (IdMap::filled(module.nodes.len(), false), HashIndex::with_room(module.attributes.len()));
         let mut count_node = |id: NodeId| {
             self.merged.walk(Metadata::Node(id), &mut seen, &mut |visit| match visit {
                 Visit::Enter(id) if !is_printed_in_place(module, id) => {
@@ -140,8 +141,12 @@ fn used_structs(module: &Module, merged: &MergedNodes) -> Vec<TypeId> {
         seen_types: vec![false; module.types.len()],
         seen_constants: vec![false; module.constants.len()],
     };
+    let count = module.types().filter(|(_, ty)| ty.is_named_struct()).count();
     let mut seen_nodes = IdMap::filled(module.nodes.len(), false);
     let mut search_metadata = |search: &mut StructSearch, root: Metadata| {
+        if search.found.len() == count {
+            return;
+        }
         merged.walk(root, &mut seen_nodes, &mut |visit| {
             if let Visit::Leaf(Metadata::Value(value)) = visit {
                 search.value(value);
@@ -154,6 +159,9 @@ fn used_structs(module: &Module, merged: &MergedNodes) -> Vec<TypeId> {
         search.symbol(&function.symbol, &[function.prefix, function.prologue, function.personality]);
         search.attributes(function.attributes);
         for id in body.insts() {
+            if search.found.len() == count {
+                return search.found;
+            }
             search.instruction(body, id);
             body.metadata_operands(id).for_each(|operand| search_metadata(&mut search, operand));
             body.attachments(id).iter().for_each(|attached| search_metadata(&mut search, attached.node.into()));

@@ -53,9 +53,15 @@ pub fn name(out: &mut String, module: &Module, name: StrId) {
 }
 
 /// `!name`
-pub fn metadata_name(out: &mut String, bytes: &[u8]) {
+pub fn metadata_name(out: &mut String, module: &Module, name: StrId) {
     out.push('!');
-    escaped(out, bytes, |index, byte| is_name_byte(byte) && (index > 0 || !byte.is_ascii_digit()));
+    let (bytes, is_plain) =
+        (module.bytes(name), |index, byte| is_name_byte(byte) && (index > 0 || !byte.is_ascii_digit()));
+    if bytes.first().is_some_and(|&first| is_plain(0, first)) && bytes.iter().all(|&byte| is_name_byte(byte)) {
+        out.push_str(&module[name]);
+    } else {
+        escaped(out, bytes, is_plain);
+    }
 }
 
 /// Prints the items with commas between them.
