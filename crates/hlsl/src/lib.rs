@@ -20,7 +20,7 @@ mod syntax;
 mod token;
 mod usage;
 
-use dxlens_base::{Diagnostics, FileId, Rule, SourceMap, Span};
+use dxlens_base::{Diagnostic, Diagnostics, FileId, Rule, SourceFile, SourceMap, Span};
 use dxlens_reflect::Interface;
 use dxlens_spec::ShaderKind;
 
@@ -57,6 +57,32 @@ pub struct EntryPoint {
 
 /// Preprocesses, parses and reflects `main`. Included files are added to `sources`.
 pub fn analyze(
+    sources: &mut SourceMap,
+    main: FileId,
+    options: &Options,
+    resolver: &mut Resolver<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Analysis {
+    let (untouched, mut found) = (sources.clone(), Diagnostics::default());
+    let first = analyze_once(sources, main, options, resolver, &mut found);
+    let assumed = first.profile.and_then(Profile::model).filter(|_| first.profile_is_inferred);
+    let tests_stage =
+        |file: &SourceFile| memchr::memmem::find(file.text.as_bytes(), b"__SHADER_TARGET_STAGE").is_some();
+    if assumed.is_none_or(|model| model.kind == ShaderKind::Library) || !sources.files().iter().any(tests_stage) {
+        diagnostics.append(found);
+        return first;
+    }
+    // The entry point was found with a library's macros, so the source is read again with those of its stage.
+    *sources = untouched;
+    let stated = Options { profile: first.profile, entry: first.entry, ..options.clone() };
+    let second = analyze_once(sources, main, &stated, resolver, diagnostics);
+    let entry = second.interface.entry().map_or(Span::NONE, |entry| entry.span);
+    let notes = found.into_iter().filter(|note| note.rule.name == analysis::INFERRED.name);
+    diagnostics.extend(notes.map(|note| Diagnostic { place: entry.into(), ..note }));
+    Analysis { profile_is_inferred: true, ..second }
+}
+
+fn analyze_once(
     sources: &mut SourceMap,
     main: FileId,
     options: &Options,

@@ -78,3 +78,13 @@ fn warnings_become_errors_on_request() {
         [false, true, false, true]
     );
 }
+
+#[test]
+fn an_assumed_profile_reaches_the_stage_macro() {
+    let source = "cbuffer A { float4 rows[__SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL ? 2 : 5]; };
+        float4 shade() : SV_Target { return rows[0]; }";
+    let analysis = read(source);
+    assert_eq!(analysis.interface().buffers[0].size, Some(32));
+    let [note] = &analysis.diagnostics()[..] else { panic!("one note") };
+    assert_eq!((note.rule.name, analysis.sources().text(note.place.span())), ("Hlsl.ProfileInferred", "shade"));
+}
