@@ -23,6 +23,8 @@ pub struct Record<'a> {
     pub fields: Vec<Field<'a>>,
     pub instance_of: Option<(TemplateId, Vec<Argument>)>,
     pub is_interface: bool,
+    /// Whether its body has been entered. It gets only one, or it could come to hold itself.
+    is_begun: bool,
     pub is_complete: bool,
     pub height: u32,
     pub components: u32,
@@ -59,6 +61,7 @@ impl<'a> Program<'a> {
             fields: Vec::new(),
             instance_of: None,
             is_interface: false,
+            is_begun: false,
             is_complete: false,
             height: 1,
             components: 0,
@@ -79,7 +82,8 @@ impl<'a> Program<'a> {
             Some(Entity::Type(ty)) => self.record_of(ty).map(|id| (id, ty)),
             _ => None,
         };
-        let forward = earlier.filter(|&(id, _)| written.members.is_none() || !self.records[id].is_complete);
+        let lacks_body = |record: &Record| !record.is_begun && !record.is_complete;
+        let forward = earlier.filter(|&(id, _)| written.members.is_none() || lacks_body(&self.records[id]));
         let (id, ty) = forward.unwrap_or_else(|| self.new_record(scope, name));
         self.define(scope, name, Entity::Type(ty));
         self.complete_record(id, written, at);
@@ -92,6 +96,9 @@ impl<'a> Program<'a> {
 
     pub(super) fn complete_record(&mut self, id: RecordId, written: &'a syntax::Record, at: Extent) {
         let Some(members) = &written.members else { return };
+        if std::mem::replace(&mut self.records[id].is_begun, true) {
+            return;
+        }
         self.records[id].is_interface = written.is_interface;
         written.bases.iter().for_each(|&base| self.add_base(id, base));
         members.iter().for_each(|&member| self.declare_member(id, member));

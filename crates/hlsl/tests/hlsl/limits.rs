@@ -92,3 +92,11 @@ fn calls_too_deep_to_follow_may_use_all_that_they_name() {
     let text = format!("Buffer<float> a, b; float f0() {{ return a[0]; }} {chain}{}", returning("f2000()"));
     assert_eq!(run_on_small_stack(text).clean().needed(), "a?");
 }
+
+#[test]
+fn a_struct_defined_again_within_itself_is_an_error() {
+    for inner in ["struct A { } a;", "struct ::A { float x; } a;", "struct B { struct ::A { } a; } b;"] {
+        let run = run_on_small_stack(format!("struct A {{ {inner} }}; cbuffer C {{ A c; }};"));
+        assert!(!run.errors().is_empty(), "{inner}");
+    }
+}
