@@ -90,11 +90,11 @@ fn compile_macro(
 ) -> Option<root::Compiled> {
     let name = program.options.root_signature_macro()?;
     if expansion.is_none() && !program.is_incomplete() {
-        program.report(Diagnostic::error(
-            &NO_ENTRY,
-            Place::Whole,
-            format!("the root signature's macro `{name}` is not defined"),
-        ));
+        // DXC passes over a -rootsig-define that names nothing, and engines give one to every shader.
+        let is_required = matches!(program.options.profile, Some(Profile::RootSignature(_)));
+        let severity = if is_required { Severity::Error } else { Severity::Warning };
+        let message = format!("the root signature's macro `{name}` is not defined");
+        program.report(Diagnostic::new(severity, &NO_ENTRY, Place::Whole, message));
     }
     expansion.map(|found| root::compile(program, sources, &found.tokens, scope, found.name.span))
 }

@@ -59,3 +59,12 @@ fn a_library_names_its_root_signatures() {
         (&["scene", "hit", "Clear"][..], true, 0)
     );
 }
+
+#[test]
+fn only_a_rootsig_profile_needs_its_macro() {
+    let shader = r#"[RootSignature("CBV(b0)")] float4 main() : SV_Target { return 0; }"#;
+    let passed_over = run("-T ps_6_0 -rootsig-define ABSENT", shader);
+    assert!(passed_over.errors().is_empty());
+    assert_eq!(passed_over.analysis.interface.root_signature.unwrap().parameters.len(), 1);
+    assert_eq!(run("-T rootsig_1_1 -E ABSENT", shader).errors().len(), 1);
+}
