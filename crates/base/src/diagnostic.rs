@@ -114,10 +114,12 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub fn push(&mut self, diagnostic: Diagnostic) {
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         // The first error is kept even behind a flood of warnings.
         if self.kept.len() < limits::MAX_DIAGNOSTICS || (diagnostic.is_error() && self.errors == 1) {
+            let notes = diagnostic.notes.iter_mut().map(|note| &mut note.message);
+            notes.chain([&mut diagnostic.message]).chain(&mut diagnostic.fix).for_each(limits::clip);
             self.kept.push(diagnostic);
         } else {
             self.dropped += 1;

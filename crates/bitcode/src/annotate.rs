@@ -9,6 +9,7 @@ use crate::stream::{Encoding, Entry, StreamReader};
 
 /// How many operands of a record are shown.
 const MAX_SHOWN: usize = 96;
+const MAX_ANNOTATIONS: usize = 1_000_000;
 
 /// A block, a record, or the bits that frame them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,17 +25,12 @@ pub struct Annotation {
 /// Each block followed by what it holds. Those without children cover every bit once; what cannot be read is one
 /// annotation that says why.
 pub fn annotate(bytes: &[u8]) -> Vec<Annotation> {
-    annotate_within(bytes, BitRange::bytes(0, bytes.len()))
-}
-
-/// Like [`annotate`], but gives children only to the blocks that overlap `window`, and passes quickly over the others.
-pub fn annotate_within(bytes: &[u8], window: BitRange) -> Vec<Annotation> {
     let whole = BitRange::bytes(0, bytes.len());
     let mut notes = Notes::default();
     let reason = match StreamReader::new(bytes) {
         Some(stream) => {
             notes.add("Magic", 32, "BC C0 DE".into());
-            notes.entries(stream, window).err().unwrap_or("these bits follow the last block")
+            notes.entries(stream).err().unwrap_or("these bits follow the last block")
         }
         None => "bitcode must start with 42 43 C0 DE",
     };
@@ -66,9 +62,12 @@ impl Notes {
         self.open.pop().into_iter().for_each(|index| self.all[index].bits.end = self.end);
     }
 
-    fn entries(&mut self, mut stream: StreamReader, window: BitRange) -> Result<(), &'static str> {
+    fn entries(&mut self, mut stream: StreamReader) -> Result<(), &'static str> {
         let mut operands = Vec::new();
         while stream.depth() > 0 || stream.bits_left() >= 64 {
+            if self.all.len() >= MAX_ANNOTATIONS {
+                return Err("these bits follow the limit of 1,000,000 records that are shown");
+            }
             let entry = stream.next(&mut operands)?;
             let (start, end) = stream.entry_bits();
             match entry {
@@ -81,14 +80,8 @@ impl Notes {
                     self.close();
                 }
                 Entry::Enter(id) => {
-                    let (name, bits) =
-                        (block::name(id).unwrap_or("unknown block"), BitRange { start, end: stream.block_end() });
-                    let value = format!("block {id}, {} bytes", (bits.end - end) / 8);
-                    // `BLOCKINFO` must be read for the sake of the other blocks.
-                    if !bits.overlaps(window) && id != block::BLOCKINFO && stream.skip_block().is_ok() {
-                        self.add(name, bits.end, value);
-                        continue;
-                    }
+                    let name = block::name(id).unwrap_or("unknown block");
+                    let value = format!("block {id}, {} bytes", (stream.block_end() - end) / 8);
                     self.add(name, start, value.clone());
                     self.open.push(self.all.len() - 1);
                     self.add("Start of block", end, value);

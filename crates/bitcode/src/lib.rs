@@ -9,7 +9,7 @@ mod read;
 mod stream;
 mod write;
 
-pub use annotate::{Annotation, annotate, annotate_within};
+pub use annotate::{Annotation, annotate};
 pub use place::{bits_of, locate};
 pub use read::{MALFORMED, read};
 pub use write::write;

@@ -1,5 +1,7 @@
 //! Reads inputs and writes results.
 
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
@@ -29,29 +31,39 @@ pub fn read(path: &str) -> Outcome<Vec<u8>> {
     bytes.map_err(|error| Failure::Usage(format!("cannot read {path}: {error}")))
 }
 
-/// The file that Windows would find: sources written there often spell an include in another letter case.
-fn in_any_case(path: &Path) -> Option<PathBuf> {
-    path.components().try_fold(PathBuf::from("."), |folder, step| {
-        let exact = folder.join(step);
-        let Component::Normal(name) = step else { return Some(exact) };
-        let like_it =
-            || fs::read_dir(&folder).ok()?.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(name));
-        if exact.exists() { Some(exact) } else { like_it().map(|entry| entry.path()) }
-    })
+/// Finds included files as Windows would: sources written there often spell a path in another letter case.
+#[derive(Default)]
+struct Includes {
+    /// The entries of each folder that was searched, by their names in lower case.
+    folders: HashMap<PathBuf, HashMap<OsString, PathBuf>>,
 }
 
-fn include(path: &str) -> Option<Arc<String>> {
-    let found = in_any_case(path.as_ref()).filter(|found| found.is_file())?;
-    match Input::decode(path, read_file(&found).ok()?).content {
-        Content::Text(text) => Some(text),
-        Content::Bytes(_) => None,
+impl Includes {
+    fn in_any_case(&mut self, folder: PathBuf, name: &OsStr) -> Option<PathBuf> {
+        let entries = self.folders.entry(folder).or_insert_with_key(|folder| {
+            let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+            listed.map(|entry| (entry.file_name().to_ascii_lowercase(), entry.path())).collect()
+        });
+        entries.get(&name.to_ascii_lowercase()).cloned()
+    }
+
+    fn text(&mut self, path: &str) -> Option<Arc<String>> {
+        let found = Path::new(path).components().try_fold(PathBuf::from("."), |folder, step| match step {
+            Component::Normal(name) if !folder.join(name).exists() => self.in_any_case(folder, name),
+            _ => Some(folder.join(step)),
+        });
+        match Input::decode(path, read_file(&found.filter(|found| found.is_file())?).ok()?).content {
+            Content::Text(text) => Some(text),
+            Content::Bytes(_) => None,
+        }
     }
 }
 
 pub fn analyse(path: &str, kind: Option<Kind>, settings: &Settings) -> Outcome<Analysis> {
     let (name, bytes) = (if path == "-" { "<stdin>" } else { path }, read(path)?);
     let input = if kind == Some(Kind::Container) { Input::container(name, bytes) } else { Input::decode(name, bytes) };
-    Ok(Analysis::with_includes(Input { kind, ..input }, settings, &mut include))
+    let mut includes = Includes::default();
+    Ok(Analysis::with_includes(Input { kind, ..input }, settings, &mut |path| includes.text(path)))
 }
 
 /// Puts a whole new file in place of the old one, so that a failure leaves that untouched.

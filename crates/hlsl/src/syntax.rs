@@ -238,7 +238,7 @@ pub enum DeclKind {
     /// `cbuffer` or `tbuffer`.
     Buffer {
         is_texture: bool,
-        declarator: Declarator,
+        declarator: Box<Declarator>,
         members: Vec<DeclId>,
     },
     Namespace(Name, Vec<DeclId>),

@@ -92,7 +92,7 @@ impl<'a> Findings<'a> {
 
     #[cold]
     pub fn error(&self, at: At, rule: &'static Rule, message: Arguments) {
-        let message = if self.is_full() { String::new() } else { message.to_string() };
+        let message = if self.is_full() { String::new() } else { limits::clipped(message) };
         let diagnostic = Diagnostic::error(rule, self.span(at), message);
         self.list.borrow_mut().push(Finding { diagnostic, at, wording: String::new() });
     }
@@ -111,7 +111,7 @@ impl<'a> Findings<'a> {
 
     fn amend(&self, text: Arguments, change: &dyn Fn(&mut Finding, String)) {
         if !self.is_full() {
-            self.list.borrow_mut().last_mut().into_iter().for_each(|finding| change(finding, text.to_string()));
+            self.list.borrow_mut().last_mut().into_iter().for_each(|finding| change(finding, limits::clipped(text)));
         }
     }
 
@@ -150,7 +150,9 @@ impl<'a> Findings<'a> {
                 if quote && !instruction.is_empty() {
                     diagnostic = diagnostic.with_note(Place::Whole, instruction.clone());
                 }
-                let mut origin = at.function().map(|id| format!("Function: {}", self.module.function_name(id)));
+                let mut origin = at
+                    .function()
+                    .map(|id| limits::clipped(format_args!("Function: {}", self.module.function_name(id))));
                 if let Some((line, place)) = hlsl {
                     diagnostic = diagnostic.with_note(place, format!("compiled from {line}"));
                     origin = Some(line);

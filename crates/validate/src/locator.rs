@@ -1,9 +1,12 @@
 //! Says where a finding lies in the code and, with debug information, in the HLSL.
 
-use dxlens_base::{IdMap, Place};
+use dxlens_base::{IdMap, Place, limits};
 use dxlens_ir::{Body, DebugKind, FunctionId, InstId, Metadata, Module, NodeId, NodeKind, Printer, Value};
 
 use crate::findings::At;
+
+/// One instruction can be of any length, and have any number of findings.
+const MAX_PRINTED_BYTES: usize = 16 << 20;
 
 /// The code under validation with its debug information, which may be the same module.
 #[derive(Clone, Copy)]
@@ -25,6 +28,7 @@ pub(crate) struct Locator<'a> {
     module: &'a Module,
     debug: DebugInfo<'a>,
     printer: Printer<'a>,
+    printed: usize,
     positions: IdMap<FunctionId, Option<IdMap<InstId, Position>>>,
     subprograms: IdMap<FunctionId, Option<NodeId>>,
 }
@@ -42,7 +46,7 @@ impl<'a> Locator<'a> {
                 subprograms[function] = Some(id);
             }
         }
-        Locator { module, debug, printer: Printer::new(module), positions: IdMap::default(), subprograms }
+        Locator { module, debug, printer: Printer::new(module), printed: 0, positions: IdMap::default(), subprograms }
     }
 
     fn twin(&self, function: FunctionId) -> Option<FunctionId> {
@@ -97,7 +101,10 @@ impl<'a> Locator<'a> {
             "" => format!("#{index}"),
             name => name.to_owned(),
         };
-        let text = self.printer.instruction(function, inst);
-        format!("at '{}' in block '{block}' of function '{}'", text.trim_start(), self.module.function_name(function))
+        let text =
+            if self.printed < MAX_PRINTED_BYTES { self.printer.instruction(function, inst) } else { "…".into() };
+        self.printed += text.len() + block.len();
+        let (text, name) = (text.trim_start(), self.module.function_name(function));
+        limits::clipped(format_args!("at '{text}' in block '{block}' of function '{name}'"))
     }
 }

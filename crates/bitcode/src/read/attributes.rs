@@ -6,9 +6,6 @@ use crate::codes::attribute;
 /// The place of a group that is for the function as a whole. The result's is 0, and parameters count from 1.
 const FUNCTION_PLACE: u64 = 0xFFFF_FFFF;
 
-/// Lists name groups and parameters by number, so a short list could ask for any amount of memory.
-const MAX_TOTAL_SIZE: usize = 1 << 20;
-
 #[derive(Default)]
 pub struct AttributeTables {
     groups: Vec<(u64, Vec<Attribute>)>,
@@ -52,8 +49,9 @@ impl Reader<'_> {
         for (place, set) in record.0.iter().filter_map(|id| Some(&tables.groups[*tables.group_indices.get(id)?])) {
             let parameters = if *place == FUNCTION_PLACE { 0 } else { (*place).min(FUNCTION_PLACE >> 1) as usize };
             size += set.len() + parameters.saturating_sub(attributes.parameters.len());
-            if tables.total_size + size > MAX_TOTAL_SIZE {
-                return Err(fault(format!("the lists hold more attributes than the limit of {MAX_TOTAL_SIZE}")));
+            if tables.total_size + size > Attributes::MAX_TOTAL {
+                let refusal = limits::too_many(self.span(), Attributes::MAX_TOTAL, "attributes in the module's lists");
+                return Err(Box::new(Fault::Placed(refusal)));
             }
             attributes.parameters.resize_with(parameters.max(attributes.parameters.len()), Vec::new);
             match *place {

@@ -114,9 +114,11 @@ impl Reader<'_> {
     fn function_record(&mut self, code: u32, mut record: Record) -> Read<()> {
         match code {
             function::DECLAREBLOCKS => {
-                let (count, body) = (record.next()?, &mut self.tables.function.body);
+                let (count, body) = (record.next()?, &self.tables.function.body);
                 let fits = body.order.is_empty() && count <= self.stream.bits_left() / LEAST_INSTRUCTION_BITS;
                 known(fits.then_some(()), "the number of blocks")?;
+                self.spend((count as usize).saturating_mul(2 * OPERANDS_PER_RECORD))?;
+                let body = &mut self.tables.function.body;
                 (0..count).for_each(|_| _ = body.add_block(StrId::EMPTY, Span::NONE));
             }
             function::DEBUG_LOC | function::DEBUG_LOC_AGAIN => {

@@ -37,7 +37,8 @@ pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
         diagnostics.error(&MALFORMED, span_of(0, bytes.len().min(4) as u64 * 8), "bitcode must start with 42 43 C0 DE");
         return Module::default();
     };
-    let mut reader = Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::new() };
+    let mut reader =
+        Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::new(), fuel: FUEL };
     if let Err(fault) = reader.outermost() {
         reader.report(*fault);
     }
@@ -45,6 +46,11 @@ pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
     reader.module.strip_unversioned_debug_info();
     reader.module
 }
+
+/// An abbreviated record can take two bits of input, and stands for a hundred bytes of the module.
+const MAX_RECORDS: usize = 8_000_000;
+const OPERANDS_PER_RECORD: usize = 10;
+const FUEL: usize = MAX_RECORDS * OPERANDS_PER_RECORD;
 
 /// Why reading stops.
 enum Fault {
@@ -149,6 +155,7 @@ struct Reader<'a> {
     /// The code of the record that is being read.
     code: Option<u32>,
     tables: Tables,
+    fuel: usize,
 }
 
 type RecordReader<'f, 'a> = dyn FnMut(&mut Reader<'a>, u32, Record) -> Read<()> + 'f;
@@ -196,6 +203,18 @@ impl<'a> Reader<'a> {
         self.stream.next(operands).map_err(fault)
     }
 
+    #[inline(always)]
+    fn spend(&mut self, operands: usize) -> Read<()> {
+        self.fuel = self.fuel.checked_sub(operands).ok_or_else(|| self.too_many_records())?;
+        Ok(())
+    }
+
+    #[cold]
+    fn too_many_records(&self) -> Box<Fault> {
+        let what = format!("records in the bitcode, {OPERANDS_PER_RECORD} operands counting as one more");
+        Box::new(Fault::Placed(limits::too_many(self.span(), MAX_RECORDS, &what)))
+    }
+
     /// Reads the current block to its end. Only instructions are worth a copy of this loop: the rest is `dyn`.
     fn entries(
         &mut self,
@@ -207,6 +226,7 @@ impl<'a> Reader<'a> {
             match self.next(&mut operands)? {
                 Entry::Record(code) => {
                     self.code = Some(code);
+                    self.spend(OPERANDS_PER_RECORD + operands.len())?;
                     record(self, code, Record(&operands))?;
                 }
                 Entry::Enter(id) => block(self, id)?,

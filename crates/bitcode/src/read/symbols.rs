@@ -81,6 +81,9 @@ impl Reader<'_> {
         let value_type = self.module[ty].pointee().unwrap_or(ty);
         let parameters = known(self.module[value_type].as_function(), "the type of a function")?.parameters.len();
         self.tables.function.count_parameters(parameters)?;
+        if let Some(refusal) = self.module.refusal_of_function(self.span()) {
+            return Err(Box::new(Fault::Placed(refusal)));
+        }
         let mut symbol = Symbol { value_type, span: self.span(), ..Symbol::default() };
         let (convention, is_declaration) = (record.next()? as u16, record.next()? != 0);
         symbol.linkage = linkage(record.next()?);

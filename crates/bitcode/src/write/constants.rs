@@ -60,7 +60,12 @@ impl Writer<'_> {
             ConstKind::Expr { op, flags, operands } => self.expression(module[id].ty, *op, *flags, operands),
             ConstKind::BlockAddress(function, block) => {
                 self.push_constants(&[Value::Function(*function)], true);
-                self.push(module[*function].body.order.iter().position(|listed| listed == block).unwrap_or(0) as u64);
+                let places = self.addressed_blocks[*function].get_or_insert_with(|| {
+                    let mut places = IdMap::default();
+                    (0..).zip(&module[*function].body.order).for_each(|(place, &listed)| places[listed] = place);
+                    places
+                });
+                self.record.push(places[*block]);
                 constant::BLOCKADDRESS
             }
             ConstKind::InlineAsm { text, constraints, options } => {

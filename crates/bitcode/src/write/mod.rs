@@ -9,7 +9,7 @@ mod numbering;
 mod symbols;
 mod tables;
 
-use dxlens_base::{BitRange, Links, Span};
+use dxlens_base::{BitRange, IdMap, Links, Span};
 use dxlens_ir::*;
 
 use self::abbreviations::Abbreviations;
@@ -37,6 +37,7 @@ fn write_numbered(module: &Module, numbers: Numbering, abbreviations: Abbreviati
         stream: StreamWriter::new(),
         blocks: Vec::new(),
         record: Vec::with_capacity(120),
+        addressed_blocks: IdMap::default(),
     };
     writer.enter(block::MODULE);
     writer.emit_numbers(module::VERSION, &[1]);
@@ -64,6 +65,8 @@ struct Writer<'a> {
     blocks: Vec<u32>,
     /// The operands of the next record.
     record: Vec<u64>,
+    /// The places of the blocks of each function that a `blockaddress` names.
+    addressed_blocks: IdMap<FunctionId, Option<IdMap<BlockId, u64>>>,
 }
 
 impl Writer<'_> {

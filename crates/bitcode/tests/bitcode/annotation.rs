@@ -1,7 +1,7 @@
 //! The annotator.
 
 use dxlens_base::BitRange;
-use dxlens_bitcode::{Annotation, annotate, annotate_within};
+use dxlens_bitcode::{Annotation, annotate};
 
 use crate::{FIXTURES, assemble};
 
@@ -29,14 +29,4 @@ fn every_bit_is_named() {
         assert!(notes.iter().all(|note| !note.name.starts_with("unknown") && note.name != "Unread"));
         assert!(notes.iter().any(|note| (note.depth, note.name, &note.value[..]) == (1, "TRIPLE", "\"dxil-ms-dx\"")));
     }
-}
-
-#[test]
-fn only_the_blocks_in_the_window_are_opened() {
-    let bytes = assemble(FIXTURES[0]);
-    let fence = annotate(&bytes).into_iter().find(|note| note.name == "FENCE").unwrap();
-    let notes = annotate_within(&bytes, fence.bits);
-    assert_covers(&notes, &bytes);
-    assert!(notes.contains(&fence));
-    assert!(notes.iter().any(|note| note.name == "TYPE") && notes.iter().all(|note| note.name != "NUMENTRY"));
 }

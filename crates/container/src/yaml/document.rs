@@ -13,6 +13,8 @@ use super::{SYNTAX, VALUE};
 
 /// A struct in `RDEF` takes three levels.
 const MAX_DEPTH: usize = 3 * MAX_NESTING as usize + 16;
+/// The bytes of a program are not counted.
+const MAX_ITEMS: usize = 2_000_000;
 
 #[derive(Default)]
 pub enum Content<'a> {
@@ -76,6 +78,7 @@ struct Loader<'a> {
     /// A key whose value is still to come.
     key: Option<(Cow<'a, str>, Span)>,
     root: Option<Item<'a>>,
+    items: usize,
 }
 
 impl<'a> Loader<'a> {
@@ -84,6 +87,7 @@ impl<'a> Loader<'a> {
     }
 
     fn item(&mut self, span: Span, content: Content<'a>) -> Item<'a> {
+        self.items += 1;
         let (key, key_span) = self.key.take().unwrap_or_default();
         Item { key, span: key_span.to(span), content, used: Cell::new(false) }
     }
@@ -113,6 +117,9 @@ impl<'a> Loader<'a> {
             bytes.push(byte.ok_or_else(|| Diagnostic::error(&VALUE, span, "expected a byte, from 0x0 to 0xFF"))?);
             whole.end = span.end;
             return Ok(());
+        }
+        if self.items > MAX_ITEMS {
+            return Err(Box::new(limits::too_many(span, MAX_ITEMS, "values in the YAML")));
         }
         let content = match event {
             Event::Scalar(text, ..) if self.expects_key() => {
@@ -155,7 +162,13 @@ impl<'a> Loader<'a> {
 
 /// Returns what comes before the first fault, and that fault.
 pub fn parse(source: &Source) -> (Item<'_>, Option<Diagnostic>) {
-    let mut loader = Loader { source, open: Vec::new(), key: None, root: None };
+    // The parser holds a whole list in brackets before it gives the first item.
+    if let Some((at, _)) =
+        source.text.chars().enumerate().filter(|(_, letter)| matches!(letter, ',' | '[' | '{')).nth(MAX_ITEMS)
+    {
+        return (Item::default(), Some(limits::too_many(source.span(at, at + 1), MAX_ITEMS, "values in the YAML")));
+    }
+    let mut loader = Loader { source, open: Vec::new(), key: None, root: None, items: 0 };
     // The loader has its own limit, which it names.
     let options = ParseOptions::default().max_block_depth(usize::MAX);
     let fault = Parser::new_from_str_with_options(&source.text, options).find_map(|next| match next {

@@ -167,3 +167,8 @@ fn lines_and_bits_lead_to_each_other() {
     assert_eq!(&text[links.at_bits(bits).unwrap().span.range()], "ShaderVisibility: 5");
     assert!(yaml::looks_like(&format!("# note\n\n{text}")) && !yaml::looks_like("struct Header { int a; };"));
 }
+
+#[test]
+fn a_flood_of_values_is_refused() {
+    assert_eq!(faults(&format!("Parts: [{}]", "1,".repeat(2_000_001)))[0], ("Input.Limit", ","));
+}

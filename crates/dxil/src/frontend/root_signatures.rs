@@ -3,7 +3,7 @@
 use dxlens_base::{Diagnostics, Span};
 use dxlens_ir::{FunctionId, Metadata, Module, NodeId, Value};
 use dxlens_reflect::root::{
-    DescriptorRange, Parameter, Payload, RootConstants, RootDescriptor, Spanned, StaticSampler,
+    DescriptorRange, MAX_ELEMENTS, Parameter, Payload, RootConstants, RootDescriptor, Spanned, StaticSampler,
 };
 use dxlens_reflect::{NamedRootSignature, RootSignature};
 use dxlens_spec::{
@@ -55,9 +55,6 @@ pub fn root_signatures(module: &Module, diagnostics: &mut Diagnostics) -> RootSi
     }
     found
 }
-
-/// Nodes can be listed again and again, so a short text can stand for very many elements.
-const MAX_ELEMENTS: usize = 100_000;
 
 const SAMPLER_OPERANDS: [&str; 14] = [
     "filter",

@@ -106,6 +106,7 @@ impl Analysis {
     pub fn reading_diagnostics(&self) -> Diagnostics {
         let mut all = self.reading.clone();
         all.extend(self.damage());
+        all.extend(self.listing_refusal());
         all.extend(self.interface.get().into_iter().flat_map(|(_, found)| found.to_vec()));
         self.with_warning_flags(all)
     }

@@ -1,6 +1,6 @@
 //! The container as a tree of fields, as YAML and as a listing.
 
-use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Sink, Span};
+use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Place, Sink, Span, limits};
 use dxlens_container::yaml::{self, Dialect, Yaml};
 use dxlens_container::{Annotation, Container, Damage, FieldTree};
 use dxlens_dxil::{Programs, listing};
@@ -72,7 +72,7 @@ impl Analysis {
         self.yaml.get_or_init(|| Some(yaml::print(self.field_tree()?, dialect, self.settings.links))).as_ref()
     }
 
-    /// The listing of `dxc -dumpbin`, if there is DXIL.
+    /// The listing of `dxc -dumpbin`, if there is DXIL and its listing is within the limit.
     pub fn listing(&self) -> Option<&LinkedText<Span>> {
         let list = || {
             let (programs, mut sink) = (self.programs(), Sink::new(self.settings.links));
@@ -81,9 +81,15 @@ impl Analysis {
                 Some(bytes) => listing::of_container(&Container::read(bytes), programs, &mut sink),
                 None => listing::of_shader(code, &mut sink),
             }
-            Some(sink.finish())
+            Some(sink.finish()).filter(|listing| listing.text.len() <= limits::MAX_LISTING_BYTES)
         };
         self.listing.get_or_init(list).as_ref()
+    }
+
+    /// The error for a listing that was asked for and is too long to give.
+    pub fn listing_refusal(&self) -> Option<Diagnostic> {
+        let is_refused = matches!(self.listing.get(), Some(None)) && self.programs().code.is_some();
+        is_refused.then(|| limits::too_many(Place::Whole, limits::MAX_LISTING_BYTES >> 20, "MiB in the listing"))
     }
 
     /// For a listing: the meaning of the opcode or metadata operand at an offset of the input.

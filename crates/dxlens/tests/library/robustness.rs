@@ -99,3 +99,14 @@ fn an_invisible_character_and_an_empty_file_are_named() {
     assert_eq!(errors(&read("; no code")), [("Input.Empty", "")]);
     assert_eq!(errors(&open(&[])), [("Input.Empty", "")]);
 }
+
+#[test]
+fn many_findings_on_one_long_instruction_stay_short() {
+    let attachments: String = (0..3000).map(|index| format!(", !kind{index} !0")).collect();
+    let line = LISTING.lines().find(|line| line.contains("fmul fast")).unwrap();
+    let listing = read(&LISTING.replace(line, &format!("{line}{attachments}")));
+    let container = open(listing.container().unwrap());
+    let notes: Vec<_> = container.diagnostics().iter().flat_map(|found| &found.notes).collect();
+    assert_eq!(notes.len(), limits::MAX_DIAGNOSTICS);
+    assert!(notes.iter().all(|note| note.message.len() <= limits::MAX_MESSAGE_BYTES));
+}

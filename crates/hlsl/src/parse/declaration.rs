@@ -96,7 +96,7 @@ impl Parser<'_> {
         self.bump();
         let mut declarator = Declarator { name: self.name()?, ..Declarator::default() };
         self.annotations(&mut declarator, Context::File)?;
-        Ok(DeclKind::Buffer { is_texture, declarator, members: self.members(Context::File)? })
+        Ok(DeclKind::Buffer { is_texture, declarator: Box::new(declarator), members: self.members(Context::File)? })
     }
 
     /// Starts at `namespace`, or at the `::` of `namespace a::b`.
@@ -118,6 +118,7 @@ impl Parser<'_> {
             let ty = self.abstract_type()?;
             self.tree.types[ty].modifiers.insert(word::TYPEDEF);
             self.names.declare_type(name.symbol);
+            self.count_declaration();
             DeclKind::Variables(ty, vec![Declarator { name, ..Declarator::default() }])
         } else {
             let is_namespace = self.eat_word(word::NAMESPACE);
@@ -197,11 +198,11 @@ impl Parser<'_> {
         if is_conversion {
             self.seek(start);
         }
-        let mut declarators = Vec::new();
         if self.lacks_declarators(ty) {
             self.semicolon()?;
-            return Ok(DeclKind::Variables(ty, declarators));
+            return Ok(DeclKind::Variables(ty, Vec::new()));
         }
+        let mut declarators = Vec::with_capacity(1);
         loop {
             let is_padding = context == Context::Record && self.kind == Kind::Colon;
             let mut declarator = if is_padding {
@@ -277,6 +278,7 @@ impl Parser<'_> {
             }
         }
         self.expect(Kind::CloseParen)?;
+        function.parameters.shrink_to_fit();
         function
             .parameters
             .iter()

@@ -69,6 +69,7 @@ impl Parser<'_> {
 
     /// All that follows a variable's name.
     pub(super) fn declarator_tail(&mut self, declarator: &mut Declarator, context: Context) -> Parsed<()> {
+        self.count_declaration();
         self.skip_foreign_attributes()?;
         declarator.dimensions = self.dimensions()?;
         self.annotations(declarator, context)?;
@@ -120,6 +121,8 @@ impl Parser<'_> {
                 }
                 _ => Annotation::Semantic(self.name()?),
             };
+            self.count_naming();
+            declarator.annotations.reserve_exact(usize::from(declarator.annotations.is_empty()));
             declarator.annotations.push(annotation);
         }
         self.skip_foreign_attributes()

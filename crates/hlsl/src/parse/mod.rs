@@ -1,5 +1,6 @@
 //! Tokens to a syntax tree. After an error, parsing goes on at the next statement or declaration.
 
+mod budget;
 mod declaration;
 mod declarator;
 mod expression;
@@ -12,6 +13,7 @@ use dxlens_base::{Diagnostics, Severity, limits};
 use crate::symbol::Symbol;
 use crate::syntax::{ExprId, ExprList, Name, Tree};
 use crate::token::{Extent, Kind, Token, Tokens, flag};
+use budget::{Budget, MAX_NAME_BYTES};
 use names::Names;
 
 dxlens_base::rules! {
@@ -49,6 +51,7 @@ struct Parser<'a> {
     open_lists: Vec<ExprId>,
     /// Where the last error was, so that no token is blamed twice.
     last_error: Option<u32>,
+    budget: Budget,
 }
 
 pub fn parse(tokens: &Tokens, diagnostics: &mut Diagnostics) -> Tree {
@@ -63,10 +66,11 @@ pub fn parse(tokens: &Tokens, diagnostics: &mut Diagnostics) -> Tree {
         in_angles: false,
         open_lists: Vec::new(),
         last_error: None,
+        budget: Budget::default(),
     };
     parser.tree.exprs.reserve(tokens.list.len() / 2);
     parser.tree.top_level = parser.translation_unit();
-    parser.tree
+    parser.finish()
 }
 
 impl Parser<'_> {
@@ -133,6 +137,9 @@ impl Parser<'_> {
             return Err(self.expected("a name"));
         }
         let name = Name { symbol: self.word(), token: self.position };
+        if self.tokens.symbols.text(name.symbol).len() > MAX_NAME_BYTES {
+            return Err(self.give_up(MAX_NAME_BYTES, "characters in a name"));
+        }
         self.bump();
         Ok(name)
     }

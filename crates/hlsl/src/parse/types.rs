@@ -60,6 +60,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn simple_path(&mut self, name: Name) -> PathId {
+        self.count_naming();
         let last = Segment { name, arguments: None };
         self.tree.paths.push(Path { is_global: false, qualifiers: Vec::new(), last, at: name.at() })
     }
@@ -75,6 +76,7 @@ impl Parser<'_> {
             let has_arguments = self.kind == Kind::Less && (is_type || self.starts_template_arguments());
             let arguments =
                 if has_arguments { Some(self.nested(Nesting::Expressions, Self::template_arguments)?) } else { None };
+            self.count_naming();
             let last = Segment { name, arguments };
             if !self.eat(Kind::Scope) {
                 return Ok(self.tree.paths.push(Path { is_global, qualifiers, last, at: self.since(first) }));
@@ -164,6 +166,7 @@ impl Parser<'_> {
             self.expect(Kind::OpenBrace)?;
             while self.kind != Kind::CloseBrace {
                 let enumerator = self.name()?;
+                self.count_declaration();
                 enumerators.push((enumerator, if self.eat(Kind::Assign) { Some(self.assignment()?) } else { None }));
                 if !self.eat(Kind::Comma) {
                     break;
@@ -175,7 +178,12 @@ impl Parser<'_> {
         Ok(TypeBase::Declared(self.add_decl(kind, Vec::new(), self.since(first))))
     }
 
-    pub(super) fn add_decl(&mut self, kind: DeclKind, attributes: Vec<Attribute>, at: Extent) -> DeclId {
+    pub(super) fn add_decl(&mut self, kind: DeclKind, mut attributes: Vec<Attribute>, at: Extent) -> DeclId {
+        // Each variable was counted with its declarator.
+        if !matches!(&kind, DeclKind::Variables(_, declarators) if !declarators.is_empty()) {
+            self.count_declaration();
+        }
+        attributes.shrink_to_fit();
         self.tree.decls.push(Decl { kind, attributes, at })
     }
 }

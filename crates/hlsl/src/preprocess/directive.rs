@@ -61,7 +61,14 @@ impl Preprocessor<'_, '_> {
     }
 
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
-        std::iter::from_fn(|| self.line_token()).collect()
+        let mut line = Vec::new();
+        while let Some(token) = self.line_token() {
+            if !self.spend(1, token) {
+                return Vec::new();
+            }
+            line.push(token);
+        }
+        line
     }
 
     fn macro_operand(&mut self, directive: Token) -> Option<Symbol> {

@@ -100,3 +100,17 @@ fn a_struct_defined_again_within_itself_is_an_error() {
         assert!(!run.errors().is_empty(), "{inner}");
     }
 }
+
+#[test]
+fn a_flood_of_declarations_is_refused() {
+    for text in [
+        format!("cbuffer C {{ float {} last; }};", each(270_000, |i| format!("m{i},"))),
+        format!("enum E {{ {} }};", each(270_000, |i| format!("e{i},"))),
+        format!("float {};", "a".repeat(1025)),
+        format!("[RootSignature(\"{}\")] void main() {{}}", "CBV(b0),".repeat(100_001)),
+    ] {
+        let run = run_on_small_stack(text);
+        assert_eq!(run.errors()[0].rule.name, LIMIT.name);
+        assert!(run.analysis.interface.buffers.is_empty());
+    }
+}

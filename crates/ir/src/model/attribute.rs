@@ -54,6 +54,9 @@ pub struct Attributes {
 }
 
 impl Attributes {
+    /// The most attributes in all the lists of a module that is read. Lists name groups, and so can far outgrow the input.
+    pub const MAX_TOTAL: usize = 1 << 20;
+
     pub fn parameter(&self, index: usize) -> &[Attribute] {
         self.parameters.get(index).map_or(&[], Vec::as_slice)
     }

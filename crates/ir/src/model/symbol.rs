@@ -1,6 +1,6 @@
 //! Global variables, functions and aliases.
 
-use dxlens_base::Span;
+use dxlens_base::{Diagnostic, Span, limits};
 
 use super::*;
 
@@ -120,7 +120,15 @@ impl Linkage {
     }
 }
 
+/// A function takes a few bytes of input, and kilobytes to check and reflect.
+const MAX_FUNCTIONS: usize = 1 << 17;
+
 impl Module {
+    /// The error for a further function at `span`, if the module has as many as may be read.
+    pub fn refusal_of_function(&self, span: Span) -> Option<Diagnostic> {
+        (self.functions.len() >= MAX_FUNCTIONS).then(|| limits::too_many(span, MAX_FUNCTIONS, "functions"))
+    }
+
     /// Adds a variable. Like every symbol, it gets a number after its name if that is taken.
     pub fn add_global(&mut self, global: Global) -> GlobalId {
         let id = self.globals.push(global);

@@ -81,3 +81,25 @@ fn a_type_that_doubles_with_each_name_is_refused() {
     let names: String = (1..40).map(|level| format!("%f{level} = type void (%f{0}, %f{0})*\n", level - 1)).collect();
     assert_eq!(parse(&format!("%f0 = type i8\n{names}")).1[0].rule, &limits::LIMIT);
 }
+
+#[test]
+fn a_flood_of_functions_or_attributes_is_refused() {
+    let each = |count: usize, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let group = format!("attributes #0 = {{ {} }}\n", each(200, |index| format!("\"a{index}\" ")));
+    for text in [
+        each(132_000, |index| format!("declare void @f{index}()\n")),
+        each(300, |index| format!("attributes #0 = {{ \"a{index}\" }}\n")),
+        group + &each(6000, |index| format!("declare void @f{index}() \"own{index}\" #0\n")),
+    ] {
+        assert_eq!(parse(&text).1[0].rule, &limits::LIMIT);
+    }
+}
+
+#[test]
+fn a_listing_stops_growing_at_its_limit() {
+    let calls = "call void @f()\n".repeat(100_000);
+    let mut module = parse_clean(&format!("declare void @f()\ndefine void @g() {{\n{calls}ret void\n}}"));
+    let name = module.intern(&"f".repeat(1 << 20));
+    module.rename(Value::Function(module.find_function("f").unwrap()), name);
+    assert!((limits::MAX_LISTING_BYTES..limits::MAX_LISTING_BYTES + (4 << 20)).contains(&print(&module).len()));
+}

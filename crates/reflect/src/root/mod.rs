@@ -22,3 +22,6 @@ pub use print::{hlsl_elements, to_hlsl, to_hlsl_macro};
 pub use slot::{Origin, Slot, slots};
 
 pub(crate) static RULES: [&[&dxlens_base::Rule]; 4] = [parse::RULES, check::RULES, sampler::RULES, coverage::RULES];
+
+/// The most elements and ranges that are read from a string or from metadata.
+pub const MAX_ELEMENTS: usize = 100_000;

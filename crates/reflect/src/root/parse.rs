@@ -1,10 +1,10 @@
 //! Reads HLSL's root signature string.
 
 use super::{
-    APPEND, DescriptorRange, Parameter, Payload, RootConstants, RootDescriptor, RootSignature, Spanned, StaticSampler,
-    UNBOUNDED, lexer::Token,
+    APPEND, DescriptorRange, MAX_ELEMENTS, Parameter, Payload, RootConstants, RootDescriptor, RootSignature, Spanned,
+    StaticSampler, UNBOUNDED, lexer::Token,
 };
-use dxlens_base::{Diagnostic, Diagnostics, Span};
+use dxlens_base::{Diagnostic, Diagnostics, Span, limits};
 use dxlens_spec::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorRangeFlags, DescriptorRangeType, Filter, Names, ResourceClass,
     RootDescriptorFlags, RootFlags, RootParameterType, RootVersion, ShaderVisibility, StaticSamplerFlags,
@@ -51,7 +51,8 @@ pub fn parse(
     span_of: &dyn Fn(Range<usize>) -> Span,
     diagnostics: &mut Diagnostics,
 ) -> RootSignature {
-    let mut parser = Parser { text, options, span_of, diagnostics, token: Token::at(text, 0), last_end: 0, depth: 0 };
+    let mut parser =
+        Parser { text, options, span_of, diagnostics, token: Token::at(text, 0), last_end: 0, depth: 0, elements: 0 };
     let mut signature = RootSignature { span: span_of(0..text.len()), ..RootSignature::default() };
     signature.version.value = options.version;
     if let Some((at, space)) = text.char_indices().find(|(_, c)| c.is_whitespace() && *c != ' ') {
@@ -135,6 +136,7 @@ struct Parser<'a> {
     last_end: usize,
     /// How many brackets are open.
     depth: usize,
+    elements: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -189,7 +191,20 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Past the limit, the rest of the text is passed over.
+    fn count_element(&mut self) -> Option<()> {
+        self.elements += 1;
+        if self.elements <= MAX_ELEMENTS {
+            return Some(());
+        }
+        let span = (self.span_of)(self.token.start..self.token.end());
+        self.diagnostics.push(limits::too_many(span, MAX_ELEMENTS, "elements and ranges in the root signature"));
+        self.token = Token::at(self.text, self.text.len());
+        None
+    }
+
     fn element(&mut self, signature: &mut RootSignature, has_flags: &mut bool) -> Option<()> {
+        self.count_element()?;
         let first = self.token;
         if self.eat("RootFlags") {
             if std::mem::replace(has_flags, true) {
@@ -254,6 +269,7 @@ impl<'a> Parser<'a> {
     }
 
     fn range(&mut self, kind: DescriptorRangeType) -> Option<DescriptorRange> {
+        self.count_element()?;
         let first = self.advance();
         let kind = Spanned::new(kind, self.span_from(first));
         let (register, [count, space, offset, flags]) = self.arguments(first, kind.value.class(), &RANGE_KEYS)?;

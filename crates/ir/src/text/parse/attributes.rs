@@ -3,6 +3,8 @@
 use super::*;
 use crate::text::keywords::{CONVENTIONS, MODERN_ATTRIBUTES, TYPE_ATTRIBUTES};
 
+const MAX_IN_SET: usize = 256;
+
 impl Parser<'_> {
     /// `attributes #0 = { ... }`
     pub(super) fn attribute_group(&mut self) -> Parsed<()> {
@@ -19,7 +21,7 @@ impl Parser<'_> {
         }
         // A number that is defined twice gets the attributes of both.
         function.extend(self.group(number).iter().flat_map(|&earlier| &self.module[earlier].function));
-        let id = self.module.intern_attributes(Attributes { function, ..Attributes::default() });
+        let id = self.intern_attributes(Attributes { function, ..Attributes::default() })?;
         self.known.insert(Key::Group(number), id.index());
         outcome?;
         if self.cursor.eat(b'}') { Ok(()) } else { self.expected("an attribute or '}'") }
@@ -49,8 +51,25 @@ impl Parser<'_> {
         if groups.len() < 2 && function.is_empty() && result.is_empty() && parameters.is_empty() {
             return Ok(groups.pop().unwrap_or_default());
         }
-        function.extend(groups.iter().flat_map(|&group| &self.module[group].function));
-        Ok(self.module.intern_attributes(std::mem::take(attributes)))
+        function.extend(groups.iter().flat_map(|&group| &self.module[group].function).take(MAX_IN_SET + 1));
+        self.intern_attributes(std::mem::take(attributes))
+    }
+
+    /// Groups are copied into the lists that name them, so a short text could ask for any amount of memory.
+    fn intern_attributes(&mut self, attributes: Attributes) -> Parsed<AttributesId> {
+        let Attributes { function, result, parameters } = &attributes;
+        let size: usize = parameters.iter().chain([function, result]).map(|set| set.len().max(1)).sum();
+        let (limit, what) = if function.len() > MAX_IN_SET {
+            (MAX_IN_SET, "attributes of one function")
+        } else if self.stored_attributes + size > Attributes::MAX_TOTAL {
+            (Attributes::MAX_TOTAL, "attributes in the module's lists")
+        } else {
+            let known = self.module.attributes.len();
+            let id = self.module.intern_attributes(attributes);
+            self.stored_attributes += if id.index() == known { size } else { 0 };
+            return Ok(id);
+        };
+        Err(self.refuse(limits::too_many(self.cursor.previous_token(), limit, what)))
     }
 
     #[inline]

@@ -106,6 +106,7 @@ struct Parser<'a> {
     node_operands: Vec<Metadata>,
     node_operand_spans: Vec<Span>,
     attachment_kinds: usize,
+    stored_attributes: usize,
     function: body::FunctionState,
     /// Whether blocks must be remembered after their function ends.
     may_address_blocks: bool,
@@ -128,6 +129,7 @@ impl<'a> Parser<'a> {
             node_operands: Vec::with_capacity(24),
             node_operand_spans: Vec::with_capacity(24),
             attachment_kinds: FIXED_ATTACHMENT_KINDS.len(),
+            stored_attributes: 0,
             function: body::FunctionState::default(),
             may_address_blocks: memchr::memmem::find(text.as_bytes(), b"blockaddress").is_some(),
             addressed_blocks: Vec::new(),
@@ -145,6 +147,11 @@ impl<'a> Parser<'a> {
         let mut declared = Vec::new();
         for item in items.iter().filter(|item| item.kind == ItemKind::Symbol) {
             self.enter(item.start, item.end);
+            let head = Span::new(item.start, item.start + self.cursor.token_len());
+            if let Some(refusal) = self.module.refusal_of_function(head).filter(|_| self.cursor.peek() != b'@') {
+                self.refuse(refusal);
+                return;
+            }
             if let Ok(symbol) = self.symbol_head() {
                 declared.push((symbol, self.cursor));
             }
@@ -210,9 +217,15 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn report(&mut self, rule: &'static Rule, span: Span, message: String) {
+        self.refuse(Diagnostic::error(rule, span, message));
+    }
+
+    #[cold]
+    fn refuse(&mut self, error: Diagnostic) -> Stop {
         if self.errors.len() <= limits::MAX_DIAGNOSTICS {
-            self.errors.push(Diagnostic::error(rule, span, message));
+            self.errors.push(error);
         }
+        Stop
     }
 
     #[cold]

@@ -53,6 +53,8 @@ struct Cache {
     /// The function that `locals` is for.
     function: Option<FunctionId>,
     locals: LocalNumbers,
+    /// The numbers of the blocks of each function that a `blockaddress` names.
+    addressed_blocks: IdMap<FunctionId, Option<IdMap<BlockId, u32>>>,
 }
 
 impl Cache {

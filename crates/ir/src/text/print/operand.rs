@@ -1,12 +1,18 @@
 //! Types, values and attributes where they are used.
 
-use super::spelling::{self, TypeSpeller, integer, quoted, separated};
+use dxlens_base::limits::MAX_LISTING_BYTES;
+
+use super::spelling::{self, TypeSpeller, integer, is_full, quoted, separated};
 use super::*;
 use crate::text::keywords::{ASM_OPTIONS, CONVENTIONS};
 
 impl Writer<'_> {
     pub(super) fn speller<T>(&self, spell: impl FnOnce(&TypeSpeller) -> T) -> T {
-        spell(&TypeSpeller { module: self.module, number: &|ty| self.numbers.struct_numbers[ty] })
+        spell(&TypeSpeller {
+            module: self.module,
+            number: &|ty| self.numbers.struct_numbers[ty],
+            room: MAX_LISTING_BYTES,
+        })
     }
 
     #[inline]
@@ -87,6 +93,7 @@ impl Writer<'_> {
     fn constant(&mut self, out: &mut String, id: ConstId) {
         let constant @ Constant { ty, kind } = &self.module[id];
         match kind {
+            _ if is_full(out) => {}
             ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Wide(_) => {
                 spelling::scalar(out, self.module, constant)
             }
@@ -118,12 +125,14 @@ impl Writer<'_> {
         out.push_str("blockaddress(");
         self.value(out, Value::Function(function));
         out.push_str(", ");
-        let (body, mut locals) = (&self.module[function].body, LocalNumbers::default());
-        let name = body.blocks.get(block).map_or(StrId::EMPTY, |block| block.name);
-        if name.is_empty() {
+        let body = &self.module[function].body;
+        let numbers = self.cache.addressed_blocks[function].get_or_insert_with(|| {
+            let mut locals = LocalNumbers::default();
             locals.count(body);
-        }
-        self.named(out, '%', name, locals.blocks[block]);
+            locals.blocks
+        });
+        let number = numbers[block];
+        self.named(out, '%', body.blocks.get(block).map_or(StrId::EMPTY, |block| block.name), number);
         out.push(')');
     }
 
@@ -149,7 +158,9 @@ impl Writer<'_> {
     /// Each attribute with a space before it.
     #[inline]
     pub(super) fn attributes(&mut self, out: &mut String, set: &[Attribute]) {
-        set.iter().for_each(|&attribute| self.attribute(out, attribute, false));
+        if !is_full(out) {
+            set.iter().for_each(|&attribute| self.attribute(out, attribute, false));
+        }
     }
 
     pub(super) fn attribute(&mut self, out: &mut String, attribute: Attribute, in_group: bool) {

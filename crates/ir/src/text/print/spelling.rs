@@ -2,9 +2,17 @@
 
 use std::fmt::Write;
 
+use dxlens_base::limits::{self, MAX_LISTING_BYTES, MAX_MESSAGE_BYTES};
+
 use crate::text::floats;
 use crate::text::keywords::is_name_byte;
 use crate::*;
+
+/// Past the limit, all that can be long is left out.
+#[inline]
+pub fn is_full(out: &str) -> bool {
+    out.len() > MAX_LISTING_BYTES
+}
 
 #[inline]
 pub fn integer(out: &mut String, value: impl itoa::Integer) {
@@ -31,6 +39,9 @@ fn escaped(out: &mut String, bytes: &[u8], is_plain: fn(usize, u8) -> bool) {
 }
 
 pub fn quoted(out: &mut String, bytes: &[u8]) {
+    if is_full(out) {
+        return;
+    }
     out.push('"');
     let is_plain = |_, byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
     match std::str::from_utf8(bytes) {
@@ -42,7 +53,7 @@ pub fn quoted(out: &mut String, bytes: &[u8]) {
 
 /// The name of a value, type or comdat, less its sigil.
 pub fn name(out: &mut String, module: &Module, name: StrId) {
-    let bytes = module.bytes(name);
+    let bytes = if is_full(out) { &[] } else { module.bytes(name) };
     if bytes.first().is_some_and(|first| !first.is_ascii_digit())
         && bytes.iter().all(|&byte| byte != b'$' && is_name_byte(byte))
     {
@@ -54,6 +65,9 @@ pub fn name(out: &mut String, module: &Module, name: StrId) {
 
 /// `!name`
 pub fn metadata_name(out: &mut String, module: &Module, name: StrId) {
+    if is_full(out) {
+        return;
+    }
     out.push('!');
     let (bytes, is_plain) =
         (module.bytes(name), |index, byte| is_name_byte(byte) && (index > 0 || !byte.is_ascii_digit()));
@@ -68,16 +82,20 @@ pub fn metadata_name(out: &mut String, module: &Module, name: StrId) {
 pub fn separated<T>(out: &mut String, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut String, T)) {
     for (index, item) in items.into_iter().enumerate() {
         if index > 0 {
+            if is_full(out) {
+                return;
+            }
             out.push_str(", ");
         }
         print(out, item);
     }
 }
 
-/// A type as the listing has it, but for the numbers of unnamed structs, which only a [`Printer`] knows.
+/// A type for a message: as in the listing, but clipped, and with other numbers for unnamed structs.
 pub fn type_name(module: &Module, ty: TypeId) -> String {
     let mut text = String::new();
-    TypeSpeller { module, number: &|ty| ty.index() as u32 }.ty(&mut text, ty);
+    TypeSpeller { module, number: &|ty| ty.index() as u32, room: MAX_MESSAGE_BYTES }.ty(&mut text, ty);
+    limits::clip(&mut text);
     text
 }
 
@@ -85,11 +103,14 @@ pub struct TypeSpeller<'a> {
     pub module: &'a Module,
     /// Numbers a struct without a name.
     pub number: &'a dyn Fn(TypeId) -> u32,
+    /// The length of text past which types are left out.
+    pub room: usize,
 }
 
 impl TypeSpeller<'_> {
     pub fn ty(&self, out: &mut String, ty: TypeId) {
         match &self.module[ty] {
+            _ if out.len() > self.room => {}
             Type::Void => out.push_str("void"),
             Type::Label => out.push_str("label"),
             Type::Metadata => out.push_str("metadata"),
@@ -129,7 +150,8 @@ impl TypeSpeller<'_> {
     }
 
     fn list(&self, out: &mut String, types: &[TypeId]) {
-        separated(out, types, |out, &ty| self.ty(out, ty));
+        let fitting = &types[..types.len().min(self.room.saturating_sub(out.len()))];
+        separated(out, fitting, |out, &ty| self.ty(out, ty));
     }
 
     fn sequence(&self, out: &mut String, [open, close]: [char; 2], len: u64, element: TypeId) {
