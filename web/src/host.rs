@@ -24,8 +24,6 @@ extern "C" {
     pub fn changed(this: &Host, project: &JsValue, edited: bool);
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str);
-    #[wasm_bindgen(method, js_name = copyTextOf)]
-    pub fn copy_text_of(this: &Host, cards: &Element);
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, bytes: &[u8]);
 

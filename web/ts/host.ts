@@ -57,14 +57,6 @@ export class Host {
     }
   }
 
-  /** Copies what a pane says in words, without its pictures and buttons. */
-  copyTextOf(cards: HTMLElement): void {
-    cards.classList.add("words-only");
-    const text = cards.innerText.replace(/\n\n+/g, "\n");
-    cards.classList.remove("words-only");
-    void this.copy(`${text}\n`);
-  }
-
   download(name: string, bytes: Uint8Array): void {
     download(name, bytes.slice());
   }

@@ -9,6 +9,7 @@ mod panes;
 mod shell;
 mod source;
 mod stages;
+mod words;
 
 use std::rc::Rc;
 
@@ -51,6 +52,7 @@ pub enum Input {
     Rename(String),
     CloseFile,
     KeepCopy,
+    CopyWords(Pane),
     /// Adds a file and analyses it.
     EditCopy(File),
     ChooseFiles {
@@ -292,6 +294,7 @@ impl Component for Playground {
             Input::Rename(name) => self.rename(name.trim()),
             Input::CloseFile => self.close_file(),
             Input::KeepCopy => self.keep_copy(),
+            Input::CopyWords(pane) => self.copy_words(pane),
             Input::EditCopy(file) => {
                 self.project.main = self.project.add(file);
                 self.project.kind.clear();

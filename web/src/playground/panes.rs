@@ -101,6 +101,9 @@ impl Panes<'_> {
 
     fn listing(&self) -> Tag {
         let Some(document) = self.results.document(Printed::Listing) else {
+            if let Some(refusal) = self.results.analysis.listing_refusal() {
+                return empty("Too long to list", refusal.message);
+            }
             return empty(
                 "No DXIL",
                 "Drop a compiled shader, or paste a listing or Clang's IR. HLSL function bodies are not compiled.",

@@ -8,9 +8,10 @@ use yew::virtual_dom::ListenerKind;
 use super::arrangement::{Pane, SLOTS};
 use super::dialogs::Dialog;
 use super::panes::Panes;
+use super::words::words;
 use super::{Arrange, Input, Playground};
 use crate::dom::{Tag, button, closest, div, el, icon_button, menu, remark, span};
-use crate::views::{Scene, empty, notice};
+use crate::views::{Purpose, Scene, empty, notice};
 
 /// The type under which a dragged tab carries its pane's name.
 const DRAGGED_PANE: &str = "application/x-dxlens-pane";
@@ -23,15 +24,25 @@ impl Playground {
     }
 
     /// The whole playground; only a page of its own has the top bar.
-    pub(super) fn shell(&self, is_page: bool) -> Tag {
-        let send = self.send.reform(Input::View);
-        let scene = Scene {
+    fn scene(&self) -> Scene {
+        Scene {
             host: self.host.clone(),
             selection: self.selection.clone(),
             choices: self.choices,
-            send,
-            compact: false,
-        };
+            send: self.send.reform(Input::View),
+            copy_words: Callback::noop(),
+            purpose: Purpose::Pane,
+        }
+    }
+
+    pub(super) fn copy_words(&self, pane: Pane) {
+        let Some(results) = &self.results else { return };
+        let scene = &Scene { purpose: Purpose::Words, ..self.scene() };
+        self.host.copy(&words(&Panes { scene, project: &self.project, results, send: &self.send }.view(pane)));
+    }
+
+    pub(super) fn shell(&self, is_page: bool) -> Tag {
+        let scene = self.scene();
         let [left, right, split] = self.arrangement.edges;
         let workspace = el(if is_page { "main" } else { "div" }, "workspace")
             .class_if(self.arrangement.maximised.is_some(), "maximised")
@@ -115,6 +126,7 @@ impl Playground {
 
     fn slot(&self, scene: &Scene, slot: usize) -> Tag {
         let front = self.arrangement.front[slot];
+        let scene = &Scene { copy_words: self.send.reform(move |_| Input::CopyWords(front)), ..scene.clone() };
         let tabs = div("tabs").attr("role", "tablist").on(ListenerKind::onkeydown, Callback::from(step_tabs));
         let next = (slot + 1) % SLOTS;
         let swap_label = format!("Swap {} with {}", front.title(), self.arrangement.front[next].title());

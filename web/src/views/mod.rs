@@ -109,6 +109,15 @@ pub enum Action {
     Edit(Vec<Edit>),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Pane,
+    /// With none of the toolbars that only the playground needs.
+    Widget,
+    /// For the clipboard: lists are whole, and pictures are left out.
+    Words,
+}
+
 /// What every view is drawn with.
 #[derive(Clone)]
 pub struct Scene {
@@ -116,8 +125,8 @@ pub struct Scene {
     pub selection: Rc<Selection>,
     pub choices: Choices,
     pub send: Callback<Action>,
-    /// A widget leaves out the toolbars that only the playground needs.
-    pub compact: bool,
+    pub copy_words: Callback<Event>,
+    pub purpose: Purpose,
 }
 
 /// Components that take a scene are redrawn whenever their holder is.
@@ -183,17 +192,12 @@ impl Scene {
 
     /// A button that copies the tables of its view, with tabs between their columns.
     pub fn copy_tables(&self) -> Tag {
-        let host = self.host.clone();
-        let copy = Callback::from(move |event: Event| {
-            let body = crate::dom::closest(&event, ".view").and_then(|view| view.query_selector(".scroll").ok()?);
-            body.iter().for_each(|body| host.copy_text_of(body));
-        });
-        button("Copy", copy).class("push")
+        button("Copy", self.copy_words.clone()).class("push")
     }
 
     /// How many of a long list's items to draw, given that `usual` are drawn at first.
     pub fn limit(&self, usual: usize) -> usize {
-        usual << (2 * self.choices.get(Choice::More).min(8))
+        if self.purpose == Purpose::Words { usize::MAX } else { usual << (2 * self.choices.get(Choice::More).min(8)) }
     }
 
     /// The button that raises [`Scene::limit`], if any `things` are left out.
@@ -204,7 +208,9 @@ impl Scene {
 
     /// A view of a toolbar over cards that scroll.
     pub fn view(&self, toolbar: Tag, cards: Vec<Tag>) -> Tag {
-        div("view").maybe((!self.compact).then_some(toolbar)).child(div("scroll").attr("tabindex", "0").children(cards))
+        div("view")
+            .maybe((self.purpose != Purpose::Widget).then_some(toolbar))
+            .child(div("scroll").attr("tabindex", "0").children(cards))
     }
 }
 

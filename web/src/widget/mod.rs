@@ -19,7 +19,7 @@ use crate::host::{self, Host, Options};
 use crate::project::{File, Project};
 use crate::syntax::Language;
 use crate::views::text::coloured;
-use crate::views::{Action, Choices, Scene, Selection, Target, problems};
+use crate::views::{Action, Choices, Purpose, Scene, Selection, Target, problems};
 
 #[derive(Properties)]
 struct Setup {
@@ -108,8 +108,14 @@ impl Component for Widget {
     fn view(&self, context: &Context<Self>) -> Html {
         let Setup { host, options, .. } = context.props();
         let send = context.link().callback(Input::View);
-        let scene =
-            Scene { host: host.clone(), selection: self.selection.clone(), choices: self.choices, send, compact: true };
+        let scene = Scene {
+            host: host.clone(),
+            selection: self.selection.clone(),
+            choices: self.choices,
+            send,
+            copy_words: Callback::noop(),
+            purpose: Purpose::Widget,
+        };
         let (sources, diagnostics) = (self.figure.sources(), self.figure.diagnostics());
         let source = sources.files().first().map(|file| match options.editable {
             true => div("source editor").node_ref(&self.source),

@@ -86,3 +86,11 @@ test("the table of semantics can be explored by semantic and by point", async (a
   await pane.getByLabel("Semantic or point").selectOption("CSIn: compute shader input");
   await shows(pane.getByRole("table"), /SV_GroupIndex read with an operation/);
 });
+
+test("copying a long table takes the rows that are not drawn too", async (app) => {
+  await app.visit();
+  await app.paste(`cbuffer Wide { ${Array.from({ length: 300 }, (_, index) => `float4 m${index};`).join("\n")} };`);
+  const pane = await app.show("Layouts");
+  await shows(pane, /Show more \(60 of 300 members\)/);
+  assert.match(await app.copy("Copy", pane), /^Wide\ncbuffer of 4800 bytes\nOffset\tSize\tMember\n0\t16\tm0 float4\n[^]*\n4784\t16\tm299 float4\n/);
+});

@@ -14,7 +14,7 @@ use yew::virtual_dom::ListenerKind;
 
 pub use self::row::part_colour;
 use super::rows::{Gesture, Grid, Reveal};
-use super::{Action, Scene, Target};
+use super::{Action, Purpose, Scene, Target};
 use crate::dom::{Tag, button, div, el, menu, remark, span, text_field};
 use crate::results::{LARGE_CONTAINER_BYTES, Results};
 
@@ -243,7 +243,7 @@ impl Component for Hex {
             hover: Some(context.link().callback(Input::Point)),
         };
         div("view hex")
-            .maybe((changed.is_none() && !scene.compact).then(|| self.toolbar(context, tree)))
+            .maybe((changed.is_none() && scene.purpose == Purpose::Pane).then(|| self.toolbar(context, tree)))
             .maybe(changed.is_none().then(|| part_buttons(scene, tree)))
             .child(grid)
             .child(status(tree, self.pointed.zip(pointed).or(current.zip(selected))))

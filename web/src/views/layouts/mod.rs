@@ -8,7 +8,7 @@ use dxlens::base::Span;
 use dxlens::reflect::layout::{self, Entry, Gap};
 use dxlens::reflect::{Buffer, BufferKind};
 
-use super::{Scene, count, empty, figure, picture, title};
+use super::{Purpose, Scene, count, empty, figure, picture, title};
 use crate::dom::{Tag, cell, div, el, span, table};
 
 /// The most offsets that are shown in the editor.
@@ -63,6 +63,9 @@ fn member_key(buffer: usize, path: &str) -> String {
 }
 
 fn drawing(scene: &Scene, index: usize, buffer: &Buffer) -> Tag {
+    if scene.purpose == Purpose::Words {
+        return div("");
+    }
     // A block is lit along with the struct that it is in.
     let entries = if scene.selection.serial == 0 { Vec::new() } else { layout::entries(buffer) };
     let keys = entries.iter().map(|entry| (member_key(index, &entry.path), entry.member.span));
