@@ -176,7 +176,7 @@ fn array_start(text: &str) -> Option<(usize, usize)> {
         for width in [1, 4] {
             let mut bytes = Vec::new();
             if read_array(head, start, width, 4, &mut bytes).is_ok() && is_container(&bytes) {
-                return Some((start, width)).filter(|_| !is_in_shader(&text[..start]));
+                return (!is_in_shader(&text[..start])).then_some((start, width));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Times the library's jobs in process: `jobs time JOB FILE...` prints each file's best of five, in microseconds.
 //!
-//! `cargo xtask bench` runs it and draws the table.
+//! `cargo xtask bench` finds it by `jobs path`, runs it and draws the table.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -33,6 +33,10 @@ const JOBS: [(&str, &str, Job); 9] = [
 
 fn main() -> std::io::Result<()> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if words == ["path"] {
+        println!("{}", std::env::current_exe()?.display());
+        return Ok(());
+    }
     let Some(&(_, flags, job)) = JOBS.iter().find(|job| words.get(1).is_some_and(|name| name == job.0)) else {
         eprintln!("run `cargo xtask bench`");
         return Ok(());

@@ -5,7 +5,7 @@ use crate::number::{self, Kind};
 use crate::shader::Shader;
 use crate::thread::{Memory, SHARED, Scalars, Thread};
 use dxlens_ir::{AtomicOp, BinaryOp, CastOp, InstId, IntPredicate, Op, Predicate, Value};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 /// One instruction on one thread.
 pub struct Step<'a, 'j> {
@@ -26,7 +26,7 @@ impl Step<'_, '_> {
         if shader.module[inst.ty].is_vector() {
             return Err("vector instructions are not supported".into());
         }
-        Ok(smallvec![match inst.op {
+        Ok(SmallVec::from([match inst.op {
             Op::Call(_) => return self.call(),
             Op::Binary(op) => binary(op, kind, a, b),
             Op::Cast(op) => cast(op, kind_of(operands[0]), kind, a),
@@ -40,10 +40,10 @@ impl Step<'_, '_> {
             Op::AtomicRmw { op, .. } => self.update(a, kind, &|old| atomic(op, kind, old, b)),
             Op::CmpXchg { .. } => {
                 let old = self.update(a, kind_of(operands[1]), &|old| if old == b { c } else { old });
-                return Ok(smallvec![old, (old == b).into()]);
+                return Ok(SmallVec::from([old, (old == b).into()]));
             }
             op => return Err(format!("the instruction `{}` is not supported", op.keyword())),
-        }])
+        }]))
     }
 
     /// Gives the old value.

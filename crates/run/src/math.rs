@@ -3,7 +3,7 @@
 use crate::number::Kind;
 use crate::thread::Scalars;
 use dxlens_spec::opcode::Op as Dx;
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 const WORD: Kind = Kind::int(32);
 
@@ -11,7 +11,7 @@ const WORD: Kind = Kind::int(32);
 pub fn evaluate(op: Dx, kind: Kind, result: Kind, args: &[u64]) -> Option<Scalars> {
     let arg = |position: usize| args.get(position).copied().unwrap_or(0);
     let (a, b) = (arg(0), arg(1));
-    let words = |first: u64, second: u64| Some(smallvec![WORD.cut(first), WORD.cut(second)]);
+    let words = |first: u64, second: u64| Some(SmallVec::from([WORD.cut(first), WORD.cut(second)]));
     match op {
         Dx::SplitDouble => words(a, a >> 32),
         Dx::UAddc => words(a.wrapping_add(b), a.wrapping_add(b) >> 32),
@@ -20,7 +20,7 @@ pub fn evaluate(op: Dx, kind: Kind, result: Kind, args: &[u64]) -> Option<Scalar
         Dx::UMul => words(a.wrapping_mul(b) >> 32, a.wrapping_mul(b)),
         Dx::IMul => words((WORD.signed(a) * WORD.signed(b)) as u64 >> 32, a.wrapping_mul(b)),
         Dx::Unpack4x8 => Some((0..4).map(|byte| result.cut(byte_of(b, byte, a == 1) as u64)).collect()),
-        _ => Some(smallvec![result.cut(scalar(op, kind, args)?)]),
+        _ => Some(SmallVec::from([result.cut(scalar(op, kind, args)?)])),
     }
 }
 

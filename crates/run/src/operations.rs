@@ -7,7 +7,7 @@ use crate::{Outcome, math};
 use dxlens_dxil::metadata::Resource;
 use dxlens_ir::AtomicOp;
 use dxlens_spec::opcode::Op as Dx;
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 impl Step<'_, '_> {
     pub fn call(&mut self) -> Outcome<Scalars> {
@@ -27,7 +27,7 @@ impl Step<'_, '_> {
         let result = shader.kind(module.fields(ty).first().copied().unwrap_or(ty));
         let axis = args.first().map_or(0, |&axis| axis as usize % 3);
         let (group, id) = (u64::from(self.thread.group[axis]), u64::from(self.thread.id[axis]));
-        Ok(smallvec![match op {
+        Ok(SmallVec::from([match op {
             Dx::ThreadId => result.cut(group * u64::from(shader.threads[axis]) + id),
             Dx::GroupId => group,
             Dx::ThreadIdInGroup => id,
@@ -65,7 +65,7 @@ impl Step<'_, '_> {
                 let value = operands.first().and_then(|_| math::evaluate(op, kind_at(0), result, &args));
                 return value.ok_or_else(|| format!("the operation {} is not supported", op.name()));
             }
-        }])
+        }]))
     }
 
     /// A handle holds the positions of its resource in the shader and of its buffer in the job.
@@ -79,7 +79,7 @@ impl Step<'_, '_> {
             self.memory.buffers.iter().map(|buffer| (buffer.class as u64, buffer.space, buffer.register.into()));
         let buffer = bound.position(|binding| binding == (class, space, register));
         let buffer = buffer.ok_or_else(|| format!("the job has no buffer at {letter}{register}, space{space}"))?;
-        Ok(smallvec![resource as u64, buffer as u64])
+        Ok(SmallVec::from([resource as u64, buffer as u64]))
     }
 
     /// The buffer of the call's first argument.

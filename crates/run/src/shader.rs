@@ -9,7 +9,7 @@ use dxlens_dxil::{DxilMetadata, OpCall};
 use dxlens_ir::{Body, Cfg, ConstKind, DataLayout, Dominators, GlobalId, InstId, Module, Op, TypeId, Value};
 use dxlens_spec::ShaderKind;
 use dxlens_spec::opcode::Op as Dx;
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 /// The lanes of a wave, unless the shader asks for a number.
 const WAVE_SIZE: u32 = 32;
@@ -110,8 +110,8 @@ impl<'m> Shader<'m> {
         match (value, self.module.const_kind(value)) {
             (Value::Inst(inst), _) => thread.registers[inst].clone(),
             (_, Some(ConstKind::Aggregate(fields))) => fields.iter().map(|&field| self.scalar(thread, field)).collect(),
-            (_, Some(ConstKind::Null)) => smallvec![0; self.module.fields(self.type_of(value)).len().max(1)],
-            _ => smallvec![self.scalar(thread, value)],
+            (_, Some(ConstKind::Null)) => smallvec::from_elem(0, self.module.fields(self.type_of(value)).len().max(1)),
+            _ => SmallVec::from([self.scalar(thread, value)]),
         }
     }
 

@@ -7,7 +7,7 @@ use dxlens_ir::{BlockId, InstId};
 use smallvec::SmallVec;
 
 /// The scalars of a value.
-pub type Scalars = SmallVec<[u64; 2]>;
+pub type Scalars = SmallVec<u64, 2>;
 
 /// The bit of a pointer that says that it is into group-shared memory.
 pub const SHARED: u64 = 1 << 40;

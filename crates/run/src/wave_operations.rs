@@ -7,7 +7,7 @@ use crate::number::Kind;
 use crate::thread::Scalars;
 use dxlens_ir::BinaryOp;
 use dxlens_spec::opcode::Op as Dx;
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 /// An active lane, with the arguments that it passes after the opcode.
 pub struct Lane {
@@ -31,7 +31,7 @@ pub fn result(op: Dx, kind: Kind, active: &[Lane], own: &Lane, wave_size: usize)
     };
     let join = |a, b| combine(own.arg(1), own.arg(2) != 0, kind, a, b);
     let slope = |from: usize, step: usize| binary(BinaryOp::FSub, kind, at(from | step), at(from & !step));
-    Ok(smallvec![match op {
+    Ok(SmallVec::from([match op {
         Dx::WaveIsFirstLane => (own.index == active[0].index).into(),
         Dx::WaveGetLaneIndex => own.index as u64,
         Dx::WaveGetLaneCount => wave_size as u64,
@@ -43,8 +43,9 @@ pub fn result(op: Dx, kind: Kind, active: &[Lane], own: &Lane, wave_size: usize)
         Dx::WaveReadLaneAt => at(own.arg(1) as usize),
         Dx::WaveReadLaneFirst => active[0].arg(0),
         Dx::WaveActiveOp => values().reduce(join).unwrap_or(0),
-        Dx::WavePrefixOp =>
-            earlier().fold(if kind.is_float { kind.round(own.arg(1) as f64) } else { own.arg(1) }, join),
+        Dx::WavePrefixOp => {
+            earlier().fold(if kind.is_float { kind.round(own.arg(1) as f64) } else { own.arg(1) }, join)
+        }
         Dx::WaveActiveBit => {
             let op = [BinaryOp::And, BinaryOp::Or, BinaryOp::Xor][own.arg(1) as usize % 3];
             values().reduce(|a, b| binary(op, kind, a, b)).unwrap_or(0)
@@ -58,7 +59,7 @@ pub fn result(op: Dx, kind: Kind, active: &[Lane], own: &Lane, wave_size: usize)
         Dx::DerivFineX => slope(own.index, 1),
         Dx::DerivFineY => slope(own.index, 2),
         _ => return Err(format!("the operation {} is not supported", op.name())),
-    }])
+    }]))
 }
 
 /// `how` counts through sum, product, minimum and maximum.

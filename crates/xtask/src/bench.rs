@@ -1,7 +1,7 @@
 //! Times each job natively, in Chromium and, if asked, in DXC, and prints one table.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::shell::{self, Outcome, Shell, root};
@@ -22,6 +22,7 @@ const JOBS: [(&str, &str); 8] = [
 const JOBS_OF_DXC: [&str; 4] = ["assemble", "validate", "disasm", "rootsig"];
 /// Few enough paths for one command line on Windows.
 const FILES_PER_RUN: usize = 150;
+const ROUNDS: usize = 5;
 
 struct Bench {
     inputs: PathBuf,
@@ -56,20 +57,29 @@ pub fn run(options: &[&str]) -> Outcome {
     bench.browser.iter().try_for_each(|shell| shell.npm(&["run", "bench", "--", &bench.inputs.to_string_lossy()]))
 }
 
-/// The sum of the files' times in milliseconds. A timing program prints `file, bytes, microseconds, ok` for each.
-fn total(command: &dyn Fn() -> Command, job: &str, files: &[PathBuf]) -> Outcome<f64> {
-    let mut microseconds = 0.0;
+/// Each file's time in milliseconds. A timing program prints `file, bytes, microseconds, ok` for each.
+fn times(command: &dyn Fn() -> Command, job: &str, files: &[PathBuf]) -> Outcome<Vec<f64>> {
+    let printed = shell::output(command().args(["time", job]).args(files))?;
+    let time = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
+        [_, _, time, "ok"] => time.parse().map(|time: f64| time / 1000.0).map_err(|error| format!("{line}: {error}")),
+        _ => Err(format!("{job} did not succeed: {line}")),
+    };
+    printed.lines().map(time).collect()
+}
+
+/// For each program, the sum of the files' best times. The programs take turns, since a machine's speed drifts.
+fn totals(programs: &[&dyn Fn() -> Command], rounds: usize, job: &str, files: &[PathBuf]) -> Outcome<Vec<f64>> {
+    let mut totals = vec![0.0; programs.len()];
     for files in files.chunks(FILES_PER_RUN) {
-        for line in shell::output(command().args(["time", job]).args(files))?.lines() {
-            match line.split('\t').collect::<Vec<_>>()[..] {
-                [_, _, time, "ok"] => {
-                    microseconds += time.parse::<f64>().map_err(|error| format!("{line}: {error}"))?
-                }
-                _ => return Err(format!("{job} did not succeed: {line}")),
+        let mut bests = vec![vec![f64::MAX; files.len()]; programs.len()];
+        for _ in 0..rounds {
+            for (program, bests) in programs.iter().zip(&mut bests) {
+                bests.iter_mut().zip(times(program, job, files)?).for_each(|(best, time)| *best = time.min(*best));
             }
         }
+        totals.iter_mut().zip(bests).for_each(|(total, bests)| *total += bests.iter().sum::<f64>());
     }
-    Ok(microseconds / 1000.0)
+    Ok(totals)
 }
 
 impl Bench {
@@ -92,6 +102,12 @@ impl Bench {
         listings.map(|listing| listing.with_extension(extension)).collect()
     }
 
+    /// Builds the program that times the library, and returns its path.
+    fn library_timer(&self) -> Outcome<PathBuf> {
+        let build = ["bench", "--quiet", "--package", "dxlens", "--bench", "jobs", "--", "path"];
+        Ok(shell::output(&mut self.native.command("cargo", &build))?.trim().into())
+    }
+
     fn print_table(&self) -> Outcome {
         let mut rows = Vec::new();
         for (job, extension) in JOBS {
@@ -104,17 +120,22 @@ impl Bench {
             }
         }
         rows.push(("rootsig", "10 elements".into(), vec![root().join("crates/dxlens/benches/root.hlsl")]));
-        let bench = ["bench", "--quiet", "--package", "dxlens", "--bench", "jobs"];
-        self.native.run("cargo", &[&bench[..], &["--no-run"]].concat())?;
+        let library = self.library_timer()?;
         println!(
             "| Job | Input | Native ms | Chromium ms | DXC ms | Native vs DXC | Chromium vs DXC |\n|---|---|--:|--:|--:|--:|--:|"
         );
         for (job, input, files) in rows {
-            let native = total(&|| self.native.command("cargo", &[&bench[..], &["--"]].concat()), job, &files)?;
-            let in_browser = |shell: &Shell| total(&|| shell.command("node", &["web/api/bench.mjs"]), job, &files);
-            let wasm = self.browser.as_ref().filter(|_| files.len() == 1).map(in_browser).transpose()?;
-            let in_dxc = |probe: &Path| total(&|| Command::new(probe), job, &files);
-            let dxc = self.dxc_probe.as_deref().filter(|_| JOBS_OF_DXC.contains(&job)).map(in_dxc).transpose()?;
+            let natively = || Command::new(&library);
+            let in_dxc =
+                self.dxc_probe.as_ref().filter(|_| JOBS_OF_DXC.contains(&job)).map(|probe| move || Command::new(probe));
+            let mut programs: Vec<&dyn Fn() -> Command> = vec![&natively];
+            programs.extend(in_dxc.as_ref().map(|program| program as &dyn Fn() -> Command));
+            let found = totals(&programs, ROUNDS, job, &files)?;
+            let (native, dxc) = (found[0], found.get(1).copied());
+            let in_browser =
+                |shell: &Shell| totals(&[&|| shell.command("node", &["web/api/bench.mjs"])], 1, job, &files);
+            let wasm =
+                self.browser.as_ref().filter(|_| files.len() == 1).map(in_browser).transpose()?.map(|found| found[0]);
             let time = |time: Option<f64>| {
                 time.map_or(String::new(), |time| format!("{time:.*}", if time < 10.0 { 3 } else { 1 }))
             };

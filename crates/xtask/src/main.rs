@@ -37,8 +37,7 @@ fn dist(shell: &Shell) -> Outcome {
 fn test() -> Outcome {
     let mut shell = tools::for_building()?;
     browser::provide(&mut shell)?;
-    // Native code is tested with the user's own Rust, even where wasm needs another.
-    Shell::new().run("cargo", &["test", "--locked"])?;
+    shell.run("cargo", &["test", "--locked"])?;
     shell.set("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", "wasm-bindgen-test-runner");
     shell.run("cargo", &["test", "--locked", "--package", "dxlens-web", "--lib", "--target", WASM_TARGET])?;
     dist(&shell)?;
@@ -48,10 +47,10 @@ fn test() -> Outcome {
 }
 
 fn lint() -> Outcome {
-    let (native, shell) = (Shell::new(), tools::for_building()?);
+    let shell = tools::for_building()?;
     let strict = ["--locked", "--all-targets", "--", "-D", "warnings"];
-    native.run("cargo", &["fmt", "--all", "--check"])?;
-    native.run("cargo", &[&["clippy"], &strict[..]].concat())?;
+    shell.run("cargo", &["fmt", "--all", "--check"])?;
+    shell.run("cargo", &[&["clippy"], &strict[..]].concat())?;
     shell.run("cargo", &[&["clippy", "--package", "dxlens-web*", "--target", WASM_TARGET], &strict[..]].concat())?;
     shell.npm(&["run", "lint"])?;
     shell.npm(&["run", "typecheck"])

@@ -25,10 +25,6 @@ impl Shell {
         Shell { path: env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect(), variables: Vec::new() }
     }
 
-    pub fn prefer(&mut self, folder: PathBuf) {
-        self.path.insert(0, folder);
-    }
-
     pub fn also_search(&mut self, folder: PathBuf) {
         self.path.push(folder);
     }

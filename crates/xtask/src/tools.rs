@@ -6,9 +6,7 @@ use std::{env, fs};
 use crate::shell::{Outcome, Shell, root};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const TRUNK_VERSION: &str = "0.21.14";
-/// conda-forge's wasm target only fits its own Rust of the same version.
-const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
+const TRUNK_VERSION: &str = "0.22.1";
 
 fn cargo_home() -> PathBuf {
     env::var_os("CARGO_HOME").map_or_else(|| env::home_dir().unwrap_or_default().join(".cargo"), PathBuf::from)
@@ -24,42 +22,26 @@ pub fn for_building() -> Outcome<Shell> {
     let mut shell = Shell::new();
     shell.also_search(cargo_home().join("bin"));
     if shell.find("npm").is_none() {
-        return Err("npm is missing: install Node.js 20 or later from https://nodejs.org".into());
+        return Err("npm is missing: install Node.js 26 or later from https://nodejs.org".into());
     }
-    wasm_target(&mut shell)?;
+    wasm_target(&shell)?;
     trunk(&shell)?;
     wasm_bindgen(&shell)?;
     npm_packages(&shell)?;
     Ok(shell)
 }
 
-fn has_wasm_target(shell: &Shell) -> bool {
+fn wasm_target(shell: &Shell) -> Outcome {
     let libraries = shell.ask("rustc", &["--print", "target-libdir", "--target", WASM_TARGET]);
-    libraries.is_some_and(|folder| Path::new(&folder).is_dir())
-}
-
-fn wasm_target(shell: &mut Shell) -> Outcome {
-    if has_wasm_target(shell) {
+    if libraries.is_some_and(|folder| Path::new(&folder).is_dir()) {
         return Ok(());
     }
-    let prefix = folder().join("rust");
-    let programs = prefix.join(if cfg!(windows) { "Library/bin" } else { "bin" });
-    let mut with_conda = shell.clone();
-    with_conda.prefer(programs.clone());
-    if !has_wasm_target(&with_conda) {
-        if shell.run("rustup", &["target", "add", WASM_TARGET]).is_ok() {
-            return Ok(());
-        }
-        if !conda_install(shell, &prefix, &CONDA_RUST) {
-            return Err(format!("Rust's wasm target is missing; add it with:\n    rustup target add {WASM_TARGET}"));
-        }
-    }
-    eprintln!("Using conda-forge's Rust for wasm. To run `trunk` yourself, put {} first on PATH.", programs.display());
-    *shell = with_conda;
-    Ok(())
+    let advice = |_| format!("Rust's wasm target is missing; add it with:\n    rustup target add {WASM_TARGET}");
+    shell.run("rustup", &["target", "add", WASM_TARGET]).map_err(advice)
 }
 
 /// Whether conda is here, and installed the packages in `prefix`.
+#[cfg(unix)]
 fn conda_install(shell: &Shell, prefix: &Path, packages: &[&str]) -> bool {
     let create = ["create", "--yes", "--quiet", "--prefix", &prefix.to_string_lossy(), "--channel", "conda-forge"];
     let conda = ["micromamba", "mamba", "conda"].into_iter().find(|name| shell.find(name).is_some());
@@ -72,7 +54,7 @@ fn trunk(shell: &Shell) -> Outcome {
     {
         let missing: Vec<_> = ["trunk", "wasm-opt"].into_iter().filter(|name| shell.find(name).is_none()).collect();
         let (prefix, programs) = (folder().join("trunk"), cargo_home().join("bin"));
-        if !missing.is_empty() && conda_install(shell, &prefix, &[&format!("trunk={TRUNK_VERSION}"), "binaryen=121"]) {
+        if !missing.is_empty() && conda_install(shell, &prefix, &["trunk", "binaryen"]) {
             // A link left by an earlier installation works again by now.
             for name in missing.into_iter().filter(|name| shell.find(name).is_none()) {
                 let link = || std::os::unix::fs::symlink(prefix.join("bin").join(name), programs.join(name));

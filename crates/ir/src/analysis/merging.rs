@@ -102,7 +102,7 @@ impl<'a> MergedNodes<'a> {
 
     /// Visits, depth first in LLVM's order, what `root` leads to. `seen` marks the nodes that earlier walks covered.
     pub fn walk(&self, root: Metadata, seen: &mut IdMap<NodeId, bool>, visit: &mut dyn FnMut(Visit)) {
-        let mut path = smallvec::SmallVec::<[(NodeId, usize); 16]>::new();
+        let mut path = smallvec::SmallVec::<(NodeId, usize), 16>::new();
         path.extend(self.arrive(root, seen, visit).map(|id| (id, 0)));
         'path: while let Some((id, first_step)) = path.pop() {
             let (order, fields) = match self.module[id].kind {

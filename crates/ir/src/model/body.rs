@@ -167,7 +167,7 @@ impl Body {
 
     /// The values of a phi, or the cases of a switch, each with its block.
     pub fn incoming(&self, id: InstId) -> impl Iterator<Item = (Value, BlockId)> + '_ {
-        let pairs = self.operands(id).chunks_exact(2).skip(usize::from(matches!(self[id].op, Op::Switch)));
+        let pairs = self.operands(id).as_chunks::<2>().0.iter().skip(usize::from(matches!(self[id].op, Op::Switch)));
         pairs.filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
     }
 

@@ -46,7 +46,7 @@ impl<'a> Builder<'a> {
     pub fn call(&mut self, function: FunctionId, arguments: &[Value]) -> Value {
         let Function { symbol, convention, .. } = &self.module[function];
         let call = Call { function_type: symbol.value_type, convention: *convention, ..Call::default() };
-        let mut operands = smallvec::SmallVec::<[Value; 16]>::from_slice(arguments);
+        let mut operands = smallvec::SmallVec::<Value, 16>::from(arguments);
         operands.insert(0, Value::Function(function));
         self.infer(Op::Call(call), Flags::NONE, &operands)
     }

@@ -116,7 +116,7 @@ impl Verifier<'_> {
 
     fn phis(&mut self, code: &Code, block: BlockId, phis: &[InstId]) {
         let from = code.cfg.predecessors(block).iter().take_while(|_| !phis.is_empty());
-        let mut predecessors: smallvec::SmallVec<[u64; 8]> = from.map(|from| from.index() as u64).collect();
+        let mut predecessors: smallvec::SmallVec<u64, 8> = from.map(|from| from.index() as u64).collect();
         predecessors.sort_unstable();
         phis.iter().for_each(|&id| self.phi(code, id, &predecessors));
     }
@@ -124,7 +124,7 @@ impl Verifier<'_> {
     /// `predecessors` holds the sorted indices of the blocks that branch here.
     fn phi(&mut self, code: &Code, id: InstId, predecessors: &[u64]) {
         let (span, operands) = (code.body[id].span, code.body.operands(id));
-        let mut entries = smallvec::SmallVec::<[u64; 8]>::new();
+        let mut entries = smallvec::SmallVec::<u64, 8>::new();
         for (index, (value, from)) in code.body.incoming(id).enumerate() {
             entries.push((from.index() as u64) << 32 | index as u64);
             if let Some(definition) =

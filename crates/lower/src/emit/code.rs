@@ -9,7 +9,7 @@ use dxlens_ir::{self as ir, Align, Flags, Ordering, TypeId};
 use dxlens_spec::opcode::Slot;
 use smallvec::SmallVec;
 
-pub(super) type Operands = SmallVec<[ir::Value; 8]>;
+pub(super) type Operands = SmallVec<ir::Value, 8>;
 
 /// `None` from a method means that an error has been reported.
 pub(super) struct Writer<'a, 'm> {

@@ -71,7 +71,7 @@ impl Writer<'_, '_> {
             .operations
             .entry((op, overload))
             .or_insert_with(|| ops::declare(module, op, &[overload], native_16_bit));
-        let mut operands = Operands::from_slice(args);
+        let mut operands = Operands::from(args);
         operands.insert(0, module.const_i32(op.number()));
         let parameters = self.ir.module[function].body.arguments.iter().map(|parameter| parameter.ty);
         if !parameters.eq(operands.iter().map(|&operand| self.ir.type_of(operand))) {

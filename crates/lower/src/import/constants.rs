@@ -7,7 +7,7 @@ impl Importer<'_, '_> {
     pub(super) fn constant(&mut self, value: ir::Value) -> Option<Values> {
         let id = match value {
             ir::Value::Const(id) => id,
-            ir::Value::Global(global) => return Some(Values::from_slice(&[Value::Object(self.global(global)?)])),
+            ir::Value::Global(global) => return Some(Values::from([Value::Object(self.global(global)?)])),
             ir::Value::Metadata(_) => return Some(Values::new()),
             _ => return None,
         };

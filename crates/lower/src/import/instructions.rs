@@ -4,7 +4,7 @@ use super::*;
 use std::ops::Range;
 
 fn one(value: Value) -> Option<Values> {
-    Some(Values::from_slice(&[value]))
+    Some(Values::from([value]))
 }
 
 impl Importer<'_, '_> {
@@ -26,7 +26,7 @@ impl Importer<'_, '_> {
             (ir::Op::CmpXchg { .. }, _) if types.first()?.is_int() => {
                 let args: Values = self.concatenate(operands)?.into_iter().map(Value::defined).collect();
                 let old = self.b.push(Op::CompareExchange, types[0], &args);
-                Some(Values::from_slice(&[old, self.b.compare(IntPredicate::Eq, old, *args.get(1)?)]))
+                Some(Values::from([old, self.b.compare(IntPredicate::Eq, old, *args.get(1)?)]))
             }
             (op, _) if op.is_terminator() => self.terminator(id).map(|()| Values::new()),
             (op, _) => self.expression(op, operands, types),
@@ -36,8 +36,7 @@ impl Importer<'_, '_> {
     fn terminator(&mut self, id: ir::InstId) -> Option<()> {
         let operands = self.body.operands(id);
         let targets = operands.iter().filter_map(|operand| self.blocks[operand.as_block()?]).collect();
-        let values: SmallVec<[_; 4]> =
-            operands.iter().copied().filter(|operand| operand.as_block().is_none()).collect();
+        let values: SmallVec<_, 4> = operands.iter().copied().filter(|operand| operand.as_block().is_none()).collect();
         let mut args = self.concatenate(&values)?;
         let hint = self.module.find_attachment(self.body.attachments(id), "hlsl.controlflow.hint");
         let hint = hint.and_then(|hint| self.module.md_int(self.module.operand(hint, 1))).filter(|&hint| hint <= 2);
@@ -76,7 +75,7 @@ impl Importer<'_, '_> {
             (ir::Op::Select, _) => Op::Select,
             _ => return self.rearrange(op, operands),
         };
-        let columns = operands.iter().map(|&operand| self.values(operand)).collect::<Option<SmallVec<[_; 3]>>>()?;
+        let columns = operands.iter().map(|&operand| self.values(operand)).collect::<Option<SmallVec<_, 3>>>()?;
         (0..).zip(types).map(|(index, &ty)| Some(self.b.push(lanewise, ty, &lane(&columns, index)?))).collect()
     }
 
@@ -103,7 +102,7 @@ impl Importer<'_, '_> {
                 return Some(self.values(mask)?.iter().map(|index| pick(index).unwrap_or(undefined)).collect());
             }
             (ir::Op::ExtractValue, indices) => {
-                return values.get(self.scalars_of(whole, indices)?).map(Values::from_slice);
+                return values.get(self.scalars_of(whole, indices)?).map(Values::from);
             }
             (ir::Op::InsertValue, &[value, ref indices @ ..]) => {
                 let (new, range) = (self.values(value)?, self.scalars_of(whole, indices)?);

@@ -18,7 +18,7 @@ fn in_memory(ty: Ty) -> Ty {
 }
 
 /// The offset and type of each scalar in memory.
-type Cells = SmallVec<[(i64, Ty); 4]>;
+type Cells = SmallVec<(i64, Ty), 4>;
 
 impl Importer<'_, '_> {
     pub(super) fn check_size(&mut self, size: u64) -> Option<()> {

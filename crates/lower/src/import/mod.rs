@@ -17,7 +17,7 @@ use dxlens_ir as ir;
 use dxlens_ir::TypeId;
 use smallvec::SmallVec;
 
-pub type Types = SmallVec<[Ty; 8]>;
+pub type Types = SmallVec<Ty, 8>;
 
 /// What is remembered from one function to the next.
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl Importer<'_, '_> {
     fn types(&mut self, ty: TypeId) -> Option<Types> {
         let facts = self.b.program.layout.of(ty);
         if let Some(scalar) = facts.scalar {
-            return Some(Types::from_slice(&[scalar]));
+            return Some(Types::from([scalar]));
         }
         if facts.is_unsupported {
             return self.fail(&UNSUPPORTED, &format!("DXIL has no type like `{}`", ir::type_name(self.module, ty)));

@@ -11,7 +11,7 @@ fn access(function: &Function, inst: &Inst) -> Option<(ObjectId, Address, Ty)> {
         _ => return None,
     };
     let address = Address::of(function, inst.args[0]);
-    Some((address.object()?, address, ty)).filter(|_| !ty.is_reference())
+    (!ty.is_reference()).then_some((address.object()?, address, ty))
 }
 
 /// Narrows each variable's element until every access in `function` covers whole elements.

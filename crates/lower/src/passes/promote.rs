@@ -160,7 +160,7 @@ impl Slots {
 
     fn load(&mut self, b: &mut Builder, flow: &Flow, load: InstId, range: Range<usize>) -> Value {
         let pieces = range.clone().map(|slot| (self.bit_of(slot, &range), self.read(b, flow, slot)));
-        let pieces: smallvec::SmallVec<[Piece; 2]> = pieces.collect();
+        let pieces: smallvec::SmallVec<Piece, 2> = pieces.collect();
         b.assemble(&pieces, 0, b.function.insts[load].ty)
     }
 

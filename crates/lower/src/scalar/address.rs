@@ -10,7 +10,7 @@ pub struct Address {
     pub base: Value,
     pub constant: i64,
     /// Each index with the bytes that one step of it adds.
-    pub terms: SmallVec<[(Value, u32); 2]>,
+    pub terms: SmallVec<(Value, u32), 2>,
 }
 
 impl Address {

@@ -32,8 +32,7 @@ impl<'a, 'm> Builder<'a, 'm> {
     /// Adds the instruction just as it is given.
     pub fn append(&mut self, op: Op, ty: Ty, args: &[Value]) -> InstId {
         self.program.spend(1, self.span);
-        let inst =
-            Inst { op, ty, fast: self.fast, span: self.span, args: Values::from_slice(args), blocks: Vec::new() };
+        let inst = Inst { op, ty, fast: self.fast, span: self.span, args: Values::from(args), blocks: Vec::new() };
         let inst = self.function.insts.push(inst);
         self.function.blocks[self.block].insts.push(inst);
         inst
@@ -46,7 +45,7 @@ impl<'a, 'm> Builder<'a, 'm> {
 
     /// Replaces the block's terminator.
     pub fn end(&mut self, op: Op, args: &[Value], blocks: Vec<BlockId>) {
-        let inst = Inst { op, ty: Ty::Void, fast: false, span: self.span, args: Values::from_slice(args), blocks };
+        let inst = Inst { op, ty: Ty::Void, fast: false, span: self.span, args: Values::from(args), blocks };
         let end = self.function.blocks[self.block].end;
         self.function.insts[end] = inst;
     }

@@ -227,7 +227,7 @@ impl Op {
     }
 }
 
-pub type Values = SmallVec<[Value; 3]>;
+pub type Values = SmallVec<Value, 3>;
 
 #[derive(Clone, Debug)]
 pub struct Inst {

@@ -86,7 +86,7 @@ impl<'a> Entry<'a> {
 
     /// The node that holds a property's value.
     pub fn property_node(&self, cx: &Context, tag: PropertyTag) -> Option<NodeId> {
-        let mut pairs = cx.module.operands(self.properties?).chunks_exact(2);
+        let mut pairs = cx.module.operands(self.properties?).as_chunks::<2>().0.iter();
         pairs.rfind(|pair| cx.module.md_int(pair[0]) == Some(tag.0.into()))?[1].as_node()
     }
 

@@ -98,7 +98,7 @@ pub(crate) fn check_wave_tags(findings: &Findings, module: &Module, model: Shade
     }
     for list in module.named_nodes("dx.entryPoints").iter().filter_map(|&entry| module.operand(entry, 4).as_node()) {
         let mut is_stated = false;
-        for (index, pair) in module.operands(list).chunks_exact(2).enumerate() {
+        for (index, pair) in module.operands(list).as_chunks::<2>().0.iter().enumerate() {
             let tag = module.md_int(pair[0]).map(|tag| PropertyTag(tag as u32));
             let Some(tag @ (PropertyTag::WaveSize | PropertyTag::WaveSizeRange)) = tag else { continue };
             if std::mem::replace(&mut is_stated, true) {

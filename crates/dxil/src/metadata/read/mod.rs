@@ -101,8 +101,8 @@ impl Reader<'_> {
     fn counters(&mut self) -> Vec<(String, u32)> {
         let module = self.module;
         let operands = module.named_nodes("dx.counters").first().map_or(&[][..], |&node| module.operands(node));
-        let counter = |pair: &[_]| Some((module.md_str(pair[0])?.to_owned(), module.md_int(pair[1])? as u32));
-        operands.chunks_exact(2).take(64).filter_map(counter).collect()
+        let counter = |&[name, count]: &[_; 2]| Some((module.md_str(name)?.to_owned(), module.md_int(count)? as u32));
+        operands.as_chunks().0.iter().take(64).filter_map(counter).collect()
     }
 
     /// The type of a constant that stands for its type.

@@ -33,7 +33,7 @@ impl Parser<'_> {
 
     /// Reads the attributes after a list of parameters or arguments, and interns them with the others.
     pub(super) fn finish_attributes(&mut self, attributes: &mut Attributes) -> Parsed<AttributesId> {
-        let mut groups = smallvec::SmallVec::<[AttributesId; 2]>::new();
+        let mut groups = smallvec::SmallVec::<AttributesId, 2>::new();
         loop {
             if self.cursor.peek() == b'#' && self.cursor.byte(1).is_ascii_digit() {
                 // As in LLVM, a group that is never defined is empty.

@@ -294,12 +294,12 @@ impl Parser<'_> {
 }
 
 /// The words of an integer of `bits` bits, low first, from decimal digits or from `u0x` or `s0x` and hexadecimal ones.
-fn integer_words(text: &str, bits: u32) -> Option<smallvec::SmallVec<[u64; 2]>> {
+fn integer_words(text: &str, bits: u32) -> Option<smallvec::SmallVec<u64, 2>> {
     let (radix, digits) = match text.strip_prefix("u0x").or(text.strip_prefix("s0x")) {
         Some(digits) => (16, digits),
         None => (10, text.strip_prefix('-').unwrap_or(text)),
     };
-    let mut words = smallvec::smallvec![0u64; bits.div_ceil(64) as usize];
+    let mut words = smallvec::from_elem(0u64, bits.div_ceil(64) as usize);
     for digit in digits.chars() {
         let mut carry = u128::from(digit.to_digit(radix)?);
         for word in &mut words {

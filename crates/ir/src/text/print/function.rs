@@ -120,7 +120,7 @@ impl Writer<'_> {
 fn in_use_order(predecessors: &[BlockId], places: &[u32]) -> impl Iterator<Item = BlockId> {
     let place = |index: usize| if places.len() == predecessors.len() { places[index] } else { index as u32 };
     let latest_first = predecessors.iter().rev().enumerate();
-    let mut keys: smallvec::SmallVec<[u64; 8]> =
+    let mut keys: smallvec::SmallVec<u64, 8> =
         latest_first.map(|(index, block)| u64::from(place(index)) << 32 | block.index() as u64).collect();
     keys.sort_unstable();
     keys.into_iter().map(|key| BlockId::from_index(key as u32 as usize))

@@ -88,7 +88,7 @@ impl Writer<'_> {
             }
             NodeKind::Modern(name) => {
                 out.extend(["!", &self.module[name], "("]);
-                separated(out, operands.chunks_exact(2), |out, pair| self.modern_field(out, pair[0], pair[1]));
+                separated(out, operands.as_chunks().0, |out, &[key, value]| self.modern_field(out, key, value));
             }
             NodeKind::Tuple => return,
         }

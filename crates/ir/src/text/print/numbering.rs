@@ -241,7 +241,7 @@ impl StructSearch<'_> {
 
     fn new_type(&mut self, ty: TypeId) {
         self.seen_types[ty.index()] = true;
-        let mut pending: smallvec::SmallVec<[TypeId; 16]> = smallvec::smallvec![ty];
+        let mut pending: smallvec::SmallVec<TypeId, 16> = smallvec::SmallVec::from([ty]);
         while let Some(ty) = pending.pop() {
             self.found.extend(self.module.struct_name(ty).map(|_| ty));
             let children = self.module[ty].children().rev();

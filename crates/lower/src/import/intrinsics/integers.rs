@@ -6,7 +6,7 @@ use BinaryOp::*;
 impl Builder<'_, '_> {
     fn binary_operation(&mut self, op: DxOp, left: Value, right: Value) -> Value {
         let signed = matches!(op, DxOp::IMax | DxOp::IMin);
-        self.direct(op, Values::from_slice(&[left, right]), &[], signed, self.ty(left))
+        self.direct(op, Values::from([left, right]), &[], signed, self.ty(left))
     }
 
     fn is_negative(&mut self, x: Value) -> Value {

@@ -43,7 +43,7 @@ enum Form {
 struct Call<'c> {
     id: ir::InstId,
     operands: &'c [ir::Value],
-    args: SmallVec<[Values; 4]>,
+    args: SmallVec<Values, 4>,
     /// The scalars of the result.
     types: &'c [Ty],
 }
@@ -99,7 +99,7 @@ impl Importer<'_, '_> {
             }
             Form::Reduce(op) => Some(call.flat().into_iter().reduce(|a, c| b.binary(op, a, c)).into_iter().collect()),
             Form::Extreme(op) => {
-                let join = |a, c| b.direct(op, Values::from_slice(&[a, c]), &[], signed, b.ty(a));
+                let join = |a, c| b.direct(op, Values::from([a, c]), &[], signed, b.ty(a));
                 Some(call.flat().into_iter().reduce(join).into_iter().collect())
             }
             Form::Barrier(mode) => b.effect(DxOp::Barrier, &[Value::i32(mode)]),

@@ -28,7 +28,7 @@ fn dot_product(b: &mut Builder, lanes: &[Value], mad: DxOp) -> Option<Value> {
         return Some(b.math([DxOp::Dot2, DxOp::Dot3, DxOp::Dot4][left.len() - 2], lanes));
     }
     let first = b.binary(if ty.is_float() { BinaryOp::FMul } else { BinaryOp::Mul }, left[0], right[0]);
-    let add = |sum, (&x, &y)| b.direct(mad, Values::from_slice(&[x, y, sum]), &[], false, ty);
+    let add = |sum, (&x, &y)| b.direct(mad, Values::from([x, y, sum]), &[], false, ty);
     Some(left.iter().zip(right).skip(1).fold(first, add))
 }
 
