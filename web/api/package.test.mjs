@@ -57,7 +57,7 @@ test("the types hold for a strict TypeScript program", () => {
     // @ts-expect-error: an offset can be unknown.
     export const offset: number = members[0].offset;`;
   writeFileSync(join(project, "use.ts"), program);
-  assert.equal(run(`node "${here("../node_modules/typescript/bin/tsc")}" --strict --noEmit --module nodenext use.ts`), "");
+  assert.equal(run(`node "${here("../node_modules/@typescript/native/bin/tsc")}" --strict --noEmit --module nodenext use.ts`), "");
 });
 
 test("runs in a browser", async (context) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dxlens_base::{Diagnostics, SourceMap, Span};
+use dxlens_base::{Diagnostics, SourceMap, Span, limits};
 use dxlens_reflect::root::{self, ParseOptions, Scope};
 use dxlens_reflect::{NamedRootSignature, RootSignature};
 use dxlens_spec::RootVersion;
@@ -13,6 +13,9 @@ use crate::declare::{Entity, FunctionId, NOT_CONSTANT, Program, ScopeId};
 use crate::literal;
 use crate::syntax::{ExprId, ExprKind};
 use crate::token::{Kind, Token, flag};
+
+/// For all root signatures together, since a macro can repeat a long one any number of times.
+const MAX_BYTES: usize = 16 << 20;
 
 /// A root signature that has been parsed and checked.
 pub struct Compiled {
@@ -43,6 +46,16 @@ pub fn compile(
     place: Span,
 ) -> Compiled {
     let mut text = Text::default();
+    program.root_signature_bytes += tokens
+        .iter()
+        .map(|&token| program.tokens.spelling(token).len())
+        .fold(0, usize::saturating_add)
+        .min(MAX_BYTES + 1);
+    if program.root_signature_bytes > MAX_BYTES {
+        program.root_signature_bytes = MAX_BYTES;
+        program.refuse(limits::too_many(place, MAX_BYTES >> 20, "MiB of root signature strings"));
+        return Compiled { signature: RootSignature::default(), has_errors: true };
+    }
     for (index, &token) in tokens.iter().enumerate() {
         let (site, written) = (program.tokens.site(token), sources.text(token.span));
         if token.kind != Kind::String {

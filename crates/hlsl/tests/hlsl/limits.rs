@@ -83,6 +83,11 @@ fn what_doubles_with_each_line_is_refused() {
     ));
     assert_refused("#include \"main.hlsl\"\n#include \"main.hlsl\"\n".to_owned());
     assert_refused("template <int N> struct T { T<N + 1> next; }; T<0> t;".to_owned());
+    assert_refused(format!(
+        "#define GAP \"{}\"\n[RootSignature({})] void main() {{}}",
+        " ".repeat(5000),
+        "GAP ".repeat(5000)
+    ));
     assert_refused("float a[4000000000][4000000000][4000000000];".to_owned());
 }
 
