@@ -45,7 +45,9 @@ function splitPlayground() {
   const whole = path.join(site, "playground_bg.wasm");
   const bytes = readFileSync(whole);
   const isRelease = process.env.TRUNK_PROFILE === "release";
-  const { first, rest } = isRelease ? split(bytes, (name) => LATER_CODE.test(name)) : { first: bytes, rest: "" };
+  // A crate's name is followed by its hash in brackets.
+  const isLater = (name) => LATER_CODE.test(name.replace(/\[[0-9a-f]+\]/, ""));
+  const { first, rest } = isRelease ? split(bytes, isLater) : { first: bytes, rest: "" };
   writeFileSync(whole, first);
   writeFileSync(path.join(site, `${REST}.wasm`), rest);
 }
