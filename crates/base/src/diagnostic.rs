@@ -116,8 +116,12 @@ pub struct Diagnostics {
 impl Diagnostics {
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
-        // The first error is kept even behind a flood of warnings.
-        if self.kept.len() < limits::MAX_DIAGNOSTICS || (diagnostic.is_error() && self.errors == 1) {
+        // The first error is kept even behind a flood of warnings, and the first refusal behind any flood.
+        let is_refusal = |found: &Diagnostic| found.rule.name == limits::LIMIT.name;
+        if self.kept.len() < limits::MAX_DIAGNOSTICS
+            || (diagnostic.is_error() && self.errors == 1)
+            || (is_refusal(&diagnostic) && !self.kept.iter().rev().any(is_refusal))
+        {
             let notes = diagnostic.notes.iter_mut().map(|note| &mut note.message);
             notes.chain([&mut diagnostic.message]).chain(&mut diagnostic.fix).for_each(limits::clip);
             self.kept.push(diagnostic);

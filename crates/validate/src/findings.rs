@@ -64,11 +64,13 @@ struct Finding {
 pub(crate) struct Findings<'a> {
     module: &'a Module,
     list: RefCell<Vec<Finding>>,
+    /// What came past the limit, but for the last, which may still be softened.
+    overflow: RefCell<Diagnostics>,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(module: &'a Module) -> Findings<'a> {
-        Findings { module, list: RefCell::default() }
+        Findings { module, list: RefCell::default(), overflow: RefCell::default() }
     }
 
     /// Lets [`fail!`] take the findings themselves where there is no context yet.
@@ -94,7 +96,11 @@ impl<'a> Findings<'a> {
     pub fn error(&self, at: At, rule: &'static Rule, message: Arguments) {
         let message = if self.is_full() { String::new() } else { limits::clipped(message) };
         let diagnostic = Diagnostic::error(rule, self.span(at), message);
-        self.list.borrow_mut().push(Finding { diagnostic, at, wording: String::new() });
+        let mut list = self.list.borrow_mut();
+        if list.len() > limits::MAX_DIAGNOSTICS + 1 {
+            self.overflow.borrow_mut().extend(list.pop().map(|last| last.diagnostic));
+        }
+        list.push(Finding { diagnostic, at, wording: String::new() });
     }
 
     /// Turns the error that was reported last into a warning.
@@ -161,6 +167,7 @@ impl<'a> Findings<'a> {
             }
             diagnostics.push(diagnostic);
         }
+        diagnostics.append(self.overflow.into_inner());
         Report::with_sites(diagnostics, sites)
     }
 }

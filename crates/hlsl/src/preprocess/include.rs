@@ -27,6 +27,8 @@ pub struct MissingInclude {
 
 /// What reading a file costs besides its length, so that many empty files also reach the limit.
 const OPENING_COST: usize = 256;
+/// Each is a question to the file system, whether or not a file is there.
+const MAX_PATHS: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Header {
@@ -117,6 +119,11 @@ impl Preprocessor<'_, '_> {
     fn header_at(&mut self, path: String, built_in: Option<&str>, directive: Span) -> Option<Header> {
         if let Some(&known) = self.headers.get(&path) {
             return known;
+        }
+        if self.headers.len() >= MAX_PATHS {
+            let refusal = limits::too_many(directive, MAX_PATHS, "paths at which includes are sought");
+            self.halt(refusal, Token::new(Kind::String, directive));
+            return None;
         }
         let text = built_in.map(|text| Arc::new(text.to_owned())).or_else(|| (self.resolver)(&path));
         let header = text.and_then(|text| {

@@ -107,6 +107,11 @@ fn a_struct_defined_again_within_itself_is_an_error() {
 }
 
 #[test]
+fn a_refusal_is_told_behind_a_flood_of_errors() {
+    assert_refused(each(70_000, |i| format!("#include \"{i}.h\"\n")));
+}
+
+#[test]
 fn a_flood_of_declarations_is_refused() {
     for text in [
         format!("cbuffer C {{ float {} last; }};", each(270_000, |i| format!("m{i},"))),
