@@ -3,7 +3,8 @@
 use crate::container::HEADER_SIZE;
 use crate::parts::Form;
 use crate::psv::{Psv, StringLayout};
-use crate::rdat::tables::Tables;
+use crate::rdat::schema::STRINGS;
+use crate::rdat::tables::{Table, Tables};
 use crate::record::{Reader, word_at};
 use crate::signature::Signature;
 use crate::{CompilerVersion, Container, DebugName, FeatureInfo, Part, Program, ShaderHash, root_signature};
@@ -69,7 +70,10 @@ fn rewrite(&Part { name, data, .. }: &Part, form: Form, stage: Option<u32>, hint
         }
         Form::RuntimeData => {
             let tables = Tables::read_with(&mut Reader::new(data)).ok()?;
-            tables.tables.iter().all(|table| table.stride <= MAX_STRIDE).then(|| tables.write())?
+            // With no pool a name prints as its offset, which would read back as a name.
+            let has_names = tables.tables.iter().any(|table| table.kind == STRINGS);
+            let fits = |table: &Table| table.stride <= MAX_STRIDE && (has_names || table.records.is_empty());
+            tables.tables.iter().all(fits).then(|| tables.write())?
         }
         Form::Opaque => Vec::new(),
         Form::SourceInfo | Form::FxcReflection | Form::FxcCode => return None,

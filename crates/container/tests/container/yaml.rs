@@ -172,3 +172,10 @@ fn lines_and_bits_lead_to_each_other() {
 fn a_flood_of_values_is_refused() {
     assert_eq!(faults(&format!("Parts: [{}]", "1,".repeat(2_000_001)))[0], ("Input.Limit", ","));
 }
+
+#[test]
+fn runtime_data_with_records_and_no_strings_reads_back() {
+    // One function table, whose one record is the offset of a name.
+    let bytes = container(vec![(FourCc::RDAT, words(&[0x10, 1, 12, 4, 12, 1, 4, 0]))]);
+    assert_eq!(build(&print(&bytes, Dialect::Lossless)), bytes);
+}
