@@ -9,6 +9,7 @@ mod builtin;
 pub mod clang;
 mod declare;
 mod entry;
+mod keywords;
 mod literal;
 mod number;
 mod options;
@@ -96,6 +97,7 @@ fn analyze_once(
         analysis::root_signature_only(&mut Program::new(&tokens, &nothing, options, diagnostics), sources, root_macro)
     } else {
         let tree = parse::parse(&tokens, diagnostics);
+        keywords::check(&tokens, &tree, diagnostics);
         analysis::analyze(&mut Program::new(&tokens, &tree, options, diagnostics), sources, root_macro)
     };
     Analysis { missing_includes, ..analysis }
@@ -116,7 +118,7 @@ pub fn layouts(
 
 /// Every rule that this crate declares.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [preprocess::RULES, parse::RULES, declare::RULES, bindings::RULES, analysis::RULES]
+    [preprocess::RULES, parse::RULES, keywords::RULES, declare::RULES, bindings::RULES, analysis::RULES]
         .into_iter()
         .flatten()
         .copied()

@@ -170,6 +170,9 @@ impl<'a> Program<'a> {
             let (name, mut ty) = (declarator.name, self.declared_type(scope, base, declarator));
             self.check_field(declarator, ty);
             let bit_width = declarator.bit_width.and_then(|width| self.bit_width(scope, width, ty));
+            if bit_width == Some(0) && name.symbol != word::EMPTY {
+                self.error(&INVALID_TYPE, name.at(), "a bit-field of no bits cannot have a name".to_owned());
+            }
             if declarator.bit_width.is_some() && bit_width.is_none() {
                 ty = Types::UNKNOWN;
             }

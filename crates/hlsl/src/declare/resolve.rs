@@ -1,7 +1,7 @@
 //! From a type as it is written to the type that it means.
 
 use dxlens_base::limits;
-use dxlens_spec::ResourceKind;
+use dxlens_spec::{ResourceClass, ResourceKind};
 
 use super::{
     Argument, Entity, INVALID_TYPE, Length, NEEDS_FLAG, Numeric, ObjectType, Program, ScopeId, Ty, TypeId, Types,
@@ -157,11 +157,18 @@ impl Program<'_> {
                 _ => instance.count = argument.integer(&self.types).and_then(|count| count.try_into().ok()),
             }
         }
-        if let Object::Resource(_, kind) = object {
+        if let Object::Resource(class, kind) = object {
+            let has_default = class == ResourceClass::SRV && !kind.is_multisampled();
+            let fault = match arguments.len() {
+                0 if kind.is_typed() && !has_default => Some("an element type in angle brackets"),
+                1.. if matches!(kind, ResourceKind::RawBuffer | ResourceKind::Sampler) => Some("no angle brackets"),
+                2.. if !kind.is_multisampled() => Some("one argument in angle brackets"),
+                _ => self.element_fault(kind, instance.element),
+            };
             if kind.is_typed() && instance.element.is_none() {
                 instance.element = Some(self.types.numeric(Primitive::Float, Shape::Vector(4)));
             }
-            if let Some(wanted) = self.element_fault(kind, instance.element) {
+            if let Some(wanted) = fault {
                 self.error(&INVALID_TYPE, name.at(), format!("`{}` needs {wanted}", self.text(name.symbol)));
             }
         }
@@ -178,6 +185,7 @@ impl Program<'_> {
         let bytes = |numeric: Numeric| numeric.primitive.scalar().size().max(4) * u64::from(numeric.shape.components());
         match self.types[element] {
             Ty::Unknown(_) => None,
+            Ty::Void => Some("an element type that is not `void`"),
             Ty::Record(record) if !self.records[record].is_complete => None,
             Ty::Record(_) if is_buffer => None,
             _ if is_buffer => Some("a struct as its element type"),
@@ -204,6 +212,12 @@ impl Program<'_> {
         }
         let Ty::Numeric(plain) = self.types[innermost] else { return base };
         let mut numeric = plain;
+        let is_float = plain.primitive.scalar().component_type().is_float();
+        let misfit = if is_float { &[word::UNSIGNED][..] } else { &[word::SNORM, word::UNORM] };
+        if let Some(&misfit) = misfit.iter().find(|&&word| modifiers.has(word)) {
+            let wanted = if is_float { "an integer" } else { "a floating-point" };
+            self.error(&INVALID_TYPE, written.at, format!("`{}` needs {wanted} type", self.text(misfit)));
+        }
         if modifiers.has(word::UNSIGNED) {
             numeric.primitive = unsigned(numeric.primitive);
         }

@@ -75,7 +75,8 @@ impl Parser<'_> {
         let first = self.position;
         let mut attributes = Vec::new();
         self.attributes(&mut attributes)?;
-        if self.word() == word::INLINE && self.word_at(self.position + 1) == word::NAMESPACE {
+        let words = (self.word(), self.word_at(self.position + 1));
+        if matches!(words, (word::INLINE, word::NAMESPACE) | (word::SHARED, word::CBUFFER | word::TBUFFER)) {
             self.bump();
         }
         let kind = match self.word() {
