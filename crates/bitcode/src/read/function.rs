@@ -66,7 +66,7 @@ impl Reader<'_> {
             }
             known((state.block > 0 && state.block == state.body.order.len()).then_some(()), "the number of blocks")
         });
-        if outcome.is_err() {
+        if outcome.is_err() && self.fuel > 0 {
             self.mend_body();
         }
         self.tables.function.is_open = false;

@@ -25,7 +25,8 @@ dxlens_base::rules! {
     "Build the shader again, and check that the file was copied whole and in binary mode.";
 }
 
-/// Reads a module. After a fault it returns what came before, with every block ending in a terminator.
+/// Reads a module. After a fault it returns what came before, with every block ending in a terminator; past the
+/// limit of records, nothing.
 ///
 /// Spans, in the module and in diagnostics, stand for bits: see [`bits_of`](crate::bits_of).
 pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
@@ -41,6 +42,9 @@ pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
         Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::new(), fuel: FUEL };
     if let Err(fault) = reader.outermost() {
         reader.report(*fault);
+    }
+    if reader.fuel == 0 {
+        return Module::default();
     }
     reader.finish_symbols();
     reader.module.strip_unversioned_debug_info();
@@ -205,8 +209,8 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn spend(&mut self, operands: usize) -> Read<()> {
-        self.fuel = self.fuel.checked_sub(operands).ok_or_else(|| self.too_many_records())?;
-        Ok(())
+        self.fuel = self.fuel.saturating_sub(operands);
+        if self.fuel == 0 { Err(self.too_many_records()) } else { Ok(()) }
     }
 
     #[cold]
@@ -279,4 +283,21 @@ fn malformed(span: Span, block: u32, code: Option<u32>, message: &str) -> Diagno
         _ => String::new(),
     };
     Diagnostic::error(&MALFORMED, span, format!("at byte {offset} of the bitcode{place}: {message}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_stops_when_the_fuel_is_spent() {
+        let mut diagnostics = Diagnostics::default();
+        let module = dxlens_ir::parse("define void @f() {\n  ret void\n}", &mut diagnostics);
+        let bytes = crate::write(&module, &mut dxlens_base::Links::default());
+        let (stream, tables) = (StreamReader::new(&bytes).unwrap(), Tables::new());
+        let diagnostics = &mut diagnostics;
+        let mut reader = Reader { stream, diagnostics, module: Module::default(), code: None, tables, fuel: 50 };
+        let Fault::Placed(refusal) = *reader.outermost().unwrap_err() else { panic!("no refusal") };
+        assert_eq!((refusal.rule, reader.fuel), (&limits::LIMIT, 0));
+    }
 }
