@@ -15,7 +15,7 @@ use crate::syntax::{ExprId, ExprKind};
 use crate::token::{Kind, Token, flag};
 
 /// For all root signatures together, since a macro can repeat a long one any number of times.
-const MAX_BYTES: usize = 16 << 20;
+pub const MAX_BYTES: usize = 16 << 20;
 
 /// A root signature that has been parsed and checked.
 pub struct Compiled {
@@ -45,17 +45,14 @@ pub fn compile(
     scope: Scope,
     place: Span,
 ) -> Compiled {
-    let mut text = Text::default();
-    program.root_signature_bytes += tokens
-        .iter()
-        .map(|&token| program.tokens.spelling(token).len())
-        .fold(0, usize::saturating_add)
-        .min(MAX_BYTES + 1);
-    if program.root_signature_bytes > MAX_BYTES {
-        program.root_signature_bytes = MAX_BYTES;
+    let spend = |fuel: usize, &token: &Token| fuel.checked_sub(program.tokens.spelling(token).len());
+    let left = tokens.iter().try_fold(program.root_signature_fuel, spend);
+    program.root_signature_fuel = left.unwrap_or(0);
+    if left.is_none() {
         program.refuse(limits::too_many(place, MAX_BYTES >> 20, "MiB of root signature strings"));
         return Compiled { signature: RootSignature::default(), has_errors: true };
     }
+    let mut text = Text::default();
     for (index, &token) in tokens.iter().enumerate() {
         let (site, written) = (program.tokens.site(token), sources.text(token.span));
         if token.kind != Kind::String {

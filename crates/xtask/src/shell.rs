@@ -14,7 +14,6 @@ pub fn root() -> PathBuf {
 }
 
 /// The environment in which programs run.
-#[derive(Clone)]
 pub struct Shell {
     path: Vec<PathBuf>,
     variables: Vec<(&'static str, OsString)>,

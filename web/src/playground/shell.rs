@@ -23,7 +23,6 @@ impl Playground {
         self.send.reform(move |_| Input::Arrange(change))
     }
 
-    /// The whole playground; only a page of its own has the top bar.
     fn scene(&self) -> Scene {
         Scene {
             host: self.host.clone(),
@@ -41,6 +40,7 @@ impl Playground {
         self.host.copy(&words(&Panes { scene, project: &self.project, results, send: &self.send }.view(pane)));
     }
 
+    /// The whole playground; only a page of its own has the top bar.
     pub(super) fn shell(&self, is_page: bool) -> Tag {
         let scene = self.scene();
         let [left, right, split] = self.arrangement.edges;

@@ -142,8 +142,8 @@ pub struct Program<'a> {
     pub blocks: Arena<BlockId, Block<'a>>,
     /// Whether errors go unreported, as they do in function bodies, which are not checked.
     pub is_quiet: bool,
-    /// The length of the root signature strings that were compiled.
-    pub root_signature_bytes: usize,
+    /// The bytes of root signature strings that may still be compiled.
+    pub root_signature_fuel: usize,
     templates: Arena<TemplateId, Template<'a>>,
     instances: FxHashMap<(TemplateId, Vec<Argument>), TypeId>,
     /// The functions that have a body, by scope, name, and each word of each parameter's type.
@@ -176,7 +176,7 @@ impl<'a> Program<'a> {
             overloads: Arena::default(),
             blocks: Arena::default(),
             is_quiet: false,
-            root_signature_bytes: 0,
+            root_signature_fuel: crate::root::MAX_BYTES,
             templates: Arena::default(),
             instances: FxHashMap::default(),
             bodies: FxHashMap::default(),
