@@ -34,7 +34,7 @@ const generated = {
     build.onResolve({ filter: /^wasm:/ }, (module) => ({ path: path.join(site, module.path.slice("wasm:".length)) }));
     build.onResolve({ filter: /^styles:/ }, (module) => ({ path: module.path.slice("styles:".length), namespace: "styles" }));
     build.onLoad({ filter: /./, namespace: "styles" }, async (module) => {
-      const sheet = await esbuild.build({ ...common, entryPoints: [`styles/${module.path}`], write: false });
+      const sheet = await esbuild.build({ ...common, entryPoints: [`styles/${module.path}`], loader: { ".svg": "dataurl" }, write: false });
       return { contents: sheet.outputFiles[0].text, loader: "text" };
     });
   },
@@ -62,6 +62,8 @@ async function bundleScripts() {
     chunkNames: "assets/[name]-[hash]",
     assetNames: "assets/[name]-[hash]",
     loader: { ".wasm": "file" },
+    // CodeMirror makes a segmenter as it loads, which takes 25 ms, for commands that the editor does not bind.
+    define: { "Intl.Segmenter": "undefined" },
     plugins: [generated],
     metafile: true,
   });

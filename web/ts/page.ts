@@ -4,7 +4,7 @@ import styles from "styles:playground.css";
 
 import { crashNotice, element, watchForCrash } from "./crash";
 import { Drafts } from "./drafts";
-import { PlaygroundHost, type Surroundings } from "./playground-host";
+import type { Surroundings } from "./playground-host";
 import { complete, started } from "./programs/playground";
 import { messageOf, type Project } from "./project";
 import { isShared, pack, unpack } from "./share";
@@ -74,6 +74,8 @@ async function firstProject({ drafts }: Surroundings, notices: string[]): Promis
 }
 
 async function start(): Promise<void> {
+  // The editor's code runs while the wasm is compiled and the drafts are opened.
+  const hostModule = import("./playground-host");
   const embedded = new URLSearchParams(location.search).has("embed");
   const notices: string[] = [];
   const unstored = (): Surroundings => {
@@ -84,7 +86,7 @@ async function start(): Promise<void> {
   const project = await firstProject(surroundings, notices);
   // The first example is HLSL; anything else may need all of the core.
   const mount = await (project || exampleName() ? complete() : started);
-  const host = new PlaygroundHost(root, surroundings);
+  const host = new (await hostModule).PlaygroundHost(root, surroundings);
   const paused = surroundings.busy !== undefined && sessionStorage.getItem(BUSY) !== null;
 
   watchForCrash((message) => {
