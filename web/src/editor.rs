@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dxlens::base::{Diagnostic, Diagnostics, Severity, SourceFile, Span};
 use dxlens::reflect::Buffer;
@@ -34,7 +35,7 @@ extern "C" {
 
 pub enum EditorEvent {
     /// A file's new text, and the cursor if it has moved.
-    Edit(u32, String, Option<usize>),
+    Edit(u32, Arc<String>, Option<usize>),
     Cursor(usize),
     /// All of the text is gone or typed over. Its edit follows.
     Replaced,
@@ -75,6 +76,8 @@ impl<'a> Notes<'a> {
 
 /// What the editor's questions are answered from.
 struct Shown {
+    /// As of the last edit. It is empty until then, and the first edit brings all of it.
+    edited: Arc<String>,
     offsets: Offsets,
     language: Language,
     explainer: Option<Explainer>,
@@ -84,6 +87,14 @@ impl Shown {
     /// A range for JavaScript, with more values after it.
     fn entry(offsets: &Offsets, range: Range<usize>, more: &[JsValue]) -> JsValue {
         array(&[&[range.start, range.end].map(|offset| offsets.to_utf16(offset).into())[..], more].concat())
+    }
+
+    /// Keeps `head` and `tail` UTF-16 units at the ends of the text, and puts `between` in place of the rest.
+    fn edit(&mut self, head: usize, between: &str, tail: usize) {
+        let Shown { edited, offsets, .. } = self;
+        let (start, end) = (offsets.to_utf8(head), offsets.to_utf8(offsets.to_utf16(edited.len()) - tail));
+        *edited = Arc::new([&edited[..start], between, &edited[end..]].concat());
+        *offsets = Offsets::of(edited);
     }
 
     fn answer(&mut self, event: &str, value: &JsValue, send: &Callback<EditorEvent>) -> Option<JsValue> {
@@ -101,11 +112,10 @@ impl Shown {
             "replaced" => send.emit(EditorEvent::Replaced),
             "cursor" => send.emit(EditorEvent::Cursor(self.offsets.to_utf8(index(value)?))),
             _ => {
-                let [file, text, cursor] = &items(value)[..] else { return None };
-                let text = string(text);
-                self.offsets = Offsets::of(&text);
+                let [file, head, between, tail, cursor] = &items(value)[..] else { return None };
+                self.edit(index(head)?, &string(between), index(tail)?);
                 let cursor = index(cursor).map(|cursor| self.offsets.to_utf8(cursor));
-                send.emit(EditorEvent::Edit(index(file)? as u32, text, cursor));
+                send.emit(EditorEvent::Edit(index(file)? as u32, self.edited.clone(), cursor));
             }
         }
         None
@@ -121,7 +131,8 @@ pub struct Editor {
 impl Editor {
     pub fn new(host: &Host, parent: &Element, send: Callback<EditorEvent>) -> Editor {
         let shown =
-            Rc::new(RefCell::new(Shown { offsets: Offsets::default(), language: Language::C, explainer: None }));
+            Shown { edited: Arc::default(), offsets: Offsets::default(), language: Language::C, explainer: None };
+        let shown = Rc::new(RefCell::new(shown));
         let asked = shown.clone();
         let listener = Listener::new(move |event: String, value| {
             asked.borrow_mut().answer(&event, &value, &send).unwrap_or_default()
@@ -131,6 +142,7 @@ impl Editor {
 
     /// Shows a file, with the undo history that it had. `keep` lists the files that still exist.
     pub fn show(&self, file: u32, text: &str, editable: bool, keep: &[u32]) {
+        self.shown.borrow_mut().edited = Arc::default();
         self.shown.borrow_mut().offsets = Offsets::of(text);
         self.view.show(file, text, editable, keep);
     }

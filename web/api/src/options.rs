@@ -16,6 +16,13 @@ extern "C" {
 
     #[wasm_bindgen(typescript_type = "Options")]
     pub type JsOptions;
+
+    /// wasm-bindgen copies a string one character at a time, which adds a quarter to the time of assembling it.
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &Source) -> Vec<u8>;
 }
 
 /// How an input is read.
@@ -42,10 +49,10 @@ pub fn analyse(source: &Source, options: Option<JsOptions>) -> Result<Analysis, 
     let options: Options =
         options.map(|given| serde_wasm_bindgen::from_value(given.into())).transpose()?.unwrap_or_default();
     let name = options.name.unwrap_or_else(|| "input".into());
-    let input = match (source.as_string(), source.dyn_ref::<Uint8Array>()) {
-        (Some(text), _) => Input::text(name, text),
-        (_, Some(bytes)) => Input::decode(name, bytes.to_vec()),
-        _ => return Err(JsError::new("the input must be a string or a Uint8Array")),
+    let input = match source.dyn_ref::<Uint8Array>() {
+        Some(bytes) => Input::decode(name, bytes.to_vec()),
+        None if source.is_string() => Input::text(name, String::from_utf8(TextEncoder::new().encode(source))?),
+        None => return Err(JsError::new("the input must be a string or a Uint8Array")),
     };
     let kind = |name: String| Kind::from_name(&name).ok_or_else(|| JsError::new(&format!("there is no kind {name}")));
     let llvm = match options.llvm {

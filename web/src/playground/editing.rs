@@ -1,7 +1,6 @@
 //! Keeps the editor, the project and the selection in step.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use dxlens::base::{Edit, Span};
 
@@ -70,7 +69,7 @@ impl Playground {
             }
             EditorEvent::Edit(id, text, cursor) => {
                 let Some(file) = self.project.files.iter_mut().find(|file| file.id == id) else { return };
-                file.text = Some(Arc::new(text));
+                file.text = Some(text);
                 self.edited();
                 cursor.into_iter().for_each(|cursor| self.pick_cursor(cursor));
             }

@@ -5,7 +5,6 @@ pub mod jobs;
 mod tests;
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use dxlens::base::Span;
 use js_sys::Function;
@@ -96,7 +95,7 @@ impl Component for Widget {
             Input::View(Action::Edit(_)) | Input::Editor(EditorEvent::Replaced) => return false,
             Input::Editor(EditorEvent::Cursor(cursor)) => self.pick(at(Some(cursor)), false),
             Input::Editor(EditorEvent::Edit(_, text, cursor)) => {
-                self.project.files[0].text = Some(Arc::new(text));
+                self.project.files[0].text = Some(text);
                 host.changed(&self.project.write(), true);
                 self.figure = job(&self.project, &options.view);
                 self.pick(at(cursor), false);

@@ -20,6 +20,40 @@ async function drafts(app, pattern) {
   await shows(app.page.locator(".draft"), pattern);
 }
 
+test("the draft is the editor's text after edits anywhere in it", async (app) => {
+  const { keyboard } = app.page;
+  const texts = ["é", "𝄞", "漢\n", "x", "\n\n"];
+  const keys = ["ArrowUp", "ArrowDown", "ArrowLeft", "End", "Shift+ArrowUp", "Backspace", "Delete", "Alt+ArrowDown", "ControlOrMeta+z", "ControlOrMeta+Home"];
+  let seed = 7;
+  const pick = (choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
+  await app.visit();
+  await app.open({ "a.hlsl": "// 𝄞 one\r\n// twö\r\n// three 𝄞", "b.hlsl": "// other é\n// file" });
+  for (let round = 0; round < 12; round++) {
+    if (round % 4 === 3) await app.press(round === 7 ? "a.hlsl" : "b.hlsl");
+    await app.editor.focus();
+    for (let step = 0; step < 6; step++) {
+      await keyboard.press(pick(keys));
+      await keyboard.insertText(pick(texts));
+      await keyboard.press(pick(keys));
+    }
+    await app.editor.blur();
+  }
+  const bothTexts = async () => {
+    const found = [];
+    for (const name of ["a.hlsl", "b.hlsl"]) {
+      await app.press(name);
+      await app.editor.press("ControlOrMeta+a");
+      await keyboard.press("ControlOrMeta+c");
+      found.push(await app.page.evaluate(() => navigator.clipboard.readText()));
+    }
+    return found;
+  };
+  const typed = await bothTexts();
+  assert.notEqual(typed[0], typed[1]);
+  await app.page.reload();
+  assert.deepEqual(await bothTexts(), typed);
+});
+
 test("a link holds the files, flags and view", async (app) => {
   const bytes = await app.compiled("root-signature");
   await app.open({ "a.hlsl": '#include "b.h"\nRWBuffer<float> data : register(REGISTER, SPACE); // é', "b.h": "#define SPACE space7", "c.dxo": bytes });

@@ -31,6 +31,8 @@ export class Editor {
   private edited = false;
   private moved = false;
   private replaced = false;
+  /** How much of the start and of the end of the text the wasm has from the last edit. Whole lines, so no character is cut. */
+  private reported = { head: 0, tail: 0 };
 
   constructor(
     parent: Element,
@@ -60,6 +62,7 @@ export class Editor {
   show(file: number, text: string, editable: boolean, keep: Uint32Array): void {
     this.parked.set(this.file, this.view.state);
     this.file = file;
+    this.reported = { head: 0, tail: 0 };
     this.edited = this.moved = this.replaced = false;
     const extensions = [this.extensions, EditorState.readOnly.of(!editable)];
     const known = this.parked.get(file);
@@ -104,7 +107,7 @@ export class Editor {
     this.edited = this.moved = this.replaced = false;
     const cursor = moved ? this.view.state.selection.main.head : undefined;
     if (replaced) this.listener("replaced");
-    if (edited) this.listener("edit", [this.file, this.text(), cursor]);
+    if (edited) this.listener("edit", [this.file, ...this.takeChange(), cursor]);
     else if (moved) this.listener("cursor", cursor);
   };
 
@@ -114,13 +117,25 @@ export class Editor {
     this.view.destroy();
   }
 
+  /** Copying all of a long listing to the wasm would add a third to the time of its analysis. */
+  private takeChange(): [head: number, between: string, tail: number] {
+    const [{ head, tail }, { doc }] = [this.reported, this.view.state];
+    this.reported = { head: doc.length, tail: doc.length };
+    return [head, doc.sliceString(head, doc.length - tail), tail];
+  }
+
   private updated(update: ViewUpdate): void {
     if (!update.docChanged && !update.selectionSet) return;
-    update.changes.iterChangedRanges((from, to) => (this.replaced ||= from === 0 && to === update.startState.doc.length));
+    const { doc } = update.state;
+    update.changes.iterChangedRanges((oldFrom, oldTo, from, to) => {
+      this.replaced ||= oldFrom === 0 && oldTo === update.startState.doc.length;
+      this.reported.head = Math.min(this.reported.head, doc.lineAt(from).from);
+      this.reported.tail = Math.min(this.reported.tail, doc.length - doc.lineAt(to).to);
+    });
     this.edited ||= update.docChanged;
     this.moved ||= update.selectionSet;
     clearTimeout(this.timer);
-    this.timer = setTimeout(this.flush, debounceMilliseconds(this.edited ? update.state.doc.length : 0));
+    this.timer = setTimeout(this.flush, debounceMilliseconds(this.edited ? doc.length : 0));
   }
 
   private explain(position: number) {
