@@ -158,13 +158,7 @@ impl Program<'_> {
             }
         }
         if let Object::Resource(class, kind) = object {
-            let has_default = class == ResourceClass::SRV && !kind.is_multisampled();
-            let fault = match arguments.len() {
-                0 if kind.is_typed() && !has_default => Some("an element type in angle brackets"),
-                1.. if matches!(kind, ResourceKind::RawBuffer | ResourceKind::Sampler) => Some("no angle brackets"),
-                2.. if !kind.is_multisampled() => Some("one argument in angle brackets"),
-                _ => self.element_fault(kind, instance.element),
-            };
+            let fault = self.argument_fault(class, kind, arguments.len(), instance.element);
             if kind.is_typed() && instance.element.is_none() {
                 instance.element = Some(self.types.numeric(Primitive::Float, Shape::Vector(4)));
             }
@@ -175,12 +169,26 @@ impl Program<'_> {
         Ty::Object(instance)
     }
 
-    /// What a resource needs as its element type, if it has something else.
-    fn element_fault(&self, kind: ResourceKind, element: Option<TypeId>) -> Option<&'static str> {
+    /// What a resource needs in its angle brackets, if it has something else.
+    fn argument_fault(
+        &self,
+        class: ResourceClass,
+        kind: ResourceKind,
+        count: usize,
+        element: Option<TypeId>,
+    ) -> Option<&'static str> {
         let is_buffer = matches!(kind, ResourceKind::CBuffer | ResourceKind::TBuffer);
-        let Some(element) = element else {
-            return (is_buffer || kind == ResourceKind::StructuredBuffer)
-                .then_some("an element type in angle brackets");
+        let lacks_default = kind.is_typed() && (class != ResourceClass::SRV || kind.is_multisampled());
+        let element = match (count, element) {
+            (1.., _) if matches!(kind, ResourceKind::RawBuffer | ResourceKind::Sampler) => {
+                return Some("no angle brackets");
+            }
+            (2.., _) if !kind.is_multisampled() => return Some("one argument in angle brackets"),
+            (_, Some(element)) => element,
+            (_, None) => {
+                let needs_element = is_buffer || kind == ResourceKind::StructuredBuffer || count == 0 && lacks_default;
+                return needs_element.then_some("an element type in angle brackets");
+            }
         };
         let bytes = |numeric: Numeric| numeric.primitive.scalar().size().max(4) * u64::from(numeric.shape.components());
         match self.types[element] {

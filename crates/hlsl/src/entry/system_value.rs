@@ -47,7 +47,6 @@ pub fn interpolation(
     let is_normalized = element.component_type != element.component_type.without_norm();
     let is_position = element.kind == SemanticKind::Position;
     let fault = match () {
-        () if asks_linear && has(word::NOINTERPOLATION) => "cannot be both interpolated and `nointerpolation`",
         () if asks_linear && !can_vary && matches!(point, SigPoint::PSIn | SigPoint::MSPOut) => {
             "is constant across a primitive, so it cannot be interpolated"
         }

@@ -1,5 +1,7 @@
 //! What HLSL's own functions and methods do with their arguments.
 
+use dxlens_spec::ResourceKind;
+
 use super::Tracer;
 use super::graph::Node;
 use super::place::Place;
@@ -172,7 +174,9 @@ impl Tracer<'_, '_> {
         let is_pure =
             matches!(intrinsic, Intrinsic::Reduction | Intrinsic::Mixing | Intrinsic::Multiply | Intrinsic::Splitting);
         let mut all = if is_pure { Node::FIXED } else { Node::INPUT };
-        for value in arguments.iter().map(|argument| &argument.value).chain(receiver) {
+        // `GetDimensions` reads at most a mip level, which comes before two or more outputs.
+        let read = if intrinsic == Intrinsic::Dimensions { usize::from(arguments.len() > 2) } else { arguments.len() };
+        for value in arguments[..read].iter().map(|argument| &argument.value).chain(receiver) {
             all = self.with(all, &value.data);
         }
         let object = receiver.and_then(|receiver| self.program.types.object(receiver.ty));
@@ -186,6 +190,10 @@ impl Tracer<'_, '_> {
         if let Some(buffer) = receiver.filter(|_| intrinsic == Intrinsic::Counter) {
             self.counters = self.with(self.counters, &buffer.data);
         }
+        // DXC takes the stride from the type, and does not ask the buffer.
+        let has_stride = intrinsic == Intrinsic::Dimensions
+            && object
+                .is_some_and(|object| matches!(object.object, Object::Resource(_, ResourceKind::StructuredBuffer)));
         for (position, argument) in arguments.iter().enumerate() {
             let is_status = |numeric: Numeric| numeric.shape == Shape::Scalar && numeric.primitive == Primitive::Uint;
             let is_output = match intrinsic {
@@ -196,7 +204,8 @@ impl Tracer<'_, '_> {
                 _ => true,
             };
             if is_output && argument.can_store() && intrinsic.writes(position, arguments.len()) {
-                self.store(argument, Value::of_node(argument.value.ty, all));
+                let is_stride = has_stride && position == 1;
+                self.store(argument, Value::of_node(argument.value.ty, if is_stride { Node::FIXED } else { all }));
             }
         }
         all

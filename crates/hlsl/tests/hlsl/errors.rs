@@ -18,6 +18,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("", "void f() { float2 short = 0; }", "Keyword", "short"),
     ("", "struct S { const float a; };", "Keyword", "const float"),
     ("", "nointerpolation float a;", "Keyword", "nointerpolation float"),
+    ("", "void f(linear nointerpolation float a) {}", "Keyword", "linear nointerpolation float"),
     ("", "static uniform float a;", "Keyword", "static uniform float"),
     ("", "unsigned count;", "Keyword", "unsigned"),
     ("", "cbuffer C { typedef float T; };", "Keyword", "typedef float"),

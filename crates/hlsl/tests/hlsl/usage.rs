@@ -12,6 +12,11 @@ fn an_entry_point_needs_what_its_outputs_depend_on() {
         ("", "float4 v = float4(a[0].xx, b[0], c[0]); v.w = 1; return v.z + v[3];", "b"),
         ("", "if (a[0]) discard; if (b[0]) return 1; sink[0] = 1; return 1;", "a b sink"),
         ("", "uint old; InterlockedAdd(sink[a[0]], 1, old); clip(b[0]); return 0;", "a b sink"),
+        (
+            "StructuredBuffer<uint> s, t;",
+            "uint n, m, size; s.GetDimensions(n, size); t.GetDimensions(m, n); return size + m;",
+            "t",
+        ),
         ("", "uint n; a.GetDimensions(n); return n + b[0] * 0;", "a"),
         ("", "float x = 0, y = 0; for (int i = 0; i < c[0]; i++) { x = y; y = a[i]; } return x;", "a c"),
         (
