@@ -71,6 +71,18 @@ fn a_failed_build_leaves_the_output_untouched() {
 }
 
 #[test]
+fn comparing_containers_names_damage_in_their_bitcode() {
+    let folder = Folder::with(&[("a.ll", LISTING)]);
+    folder.run("build a.ll -o a.cso", 0);
+    let mut bytes = folder.read("a.cso");
+    let end = bytes.len();
+    bytes[end - 200..].fill(0xFF);
+    fs::write(folder.0.path().join("b.cso"), bytes).unwrap();
+    folder.expect("diff a.cso b.cso", 1, "Bitcode.Malformed");
+    folder.expect("link a.cso b.cso", 1, "Bitcode.Malformed");
+}
+
+#[test]
 fn a_truncated_container_shows_what_is_there_and_names_the_damage() {
     let folder = Folder::with(&[("a.ll", LISTING)]);
     folder.run("build a.ll -o a.cso", 0);

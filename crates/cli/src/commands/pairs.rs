@@ -14,6 +14,8 @@ fn open(inputs: &TwoInputs, settings: &Settings, is_understood: fn(&Analysis) ->
     let one = |path, entry: &Option<String>| {
         let flags = Options { entry: entry.clone().or(settings.flags.entry.clone()), ..settings.flags.clone() };
         let input = Opened::new(path, None, &Settings { flags, ..settings.clone() })?;
+        // Damage in a container's bitcode comes to light only as it is reflected.
+        input.analysis.interface();
         input.tell(&input.analysis.reading_diagnostics());
         if is_understood(&input.analysis) { Ok(input) } else { Err(Failure::Input) }
     };
