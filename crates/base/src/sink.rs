@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::limits::MAX_LISTING_BYTES;
+
 /// Says that the text in `start..end` stands for `target`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextLink<T> {
@@ -53,6 +55,12 @@ impl<T> Sink<T> {
     #[inline]
     pub fn text(&mut self) -> &mut String {
         &mut self.output.text
+    }
+
+    /// Makes room for about so many more bytes, in a size that doubles to just over the limit of a listing, not twice it.
+    pub fn reserve(&mut self, expected: usize) {
+        let size = self.offset().saturating_add(expected).min(MAX_LISTING_BYTES).next_power_of_two();
+        self.output.text.reserve_exact((size + size / 32).saturating_sub(self.offset()));
     }
 
     /// Where the next text will go.

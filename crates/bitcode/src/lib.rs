@@ -11,7 +11,7 @@ mod write;
 
 pub use annotate::{Annotation, annotate};
 pub use place::{bits_of, locate};
-pub use read::{MALFORMED, read};
+pub use read::{Budget, MALFORMED, read, read_within};
 pub use write::write;
 
 /// Every rule that this crate reports.

@@ -146,6 +146,7 @@ impl<'a> Container<'a> {
     fn find_parts(&mut self, offsets: &[u32]) {
         let (bytes, stated) = (self.bytes, self.header.file_size as usize);
         let (len, first) = (bytes.len(), HEADER_SIZE + offsets.len() * 4);
+        self.parts.reserve(offsets.len().min(16));
         // One part with a wrong size may cover the others, but parts that all overlap would multiply the work.
         let (mut end, mut room) = (first, len.saturating_mul(2));
         for (index, &offset) in offsets.iter().enumerate() {

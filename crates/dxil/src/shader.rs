@@ -59,6 +59,11 @@ impl Programs {
         if container.part(FourCc::ILDB).is_some() { FourCc::ILDB } else { FourCc::DXIL }
     }
 
+    /// The sum of the modules' [`Module::size`].
+    pub fn size(&self) -> usize {
+        self.code.iter().chain(&self.reflection).map(|shader| shader.module.size()).sum()
+    }
+
     /// The module that says the most about resources.
     pub fn most_reflective(&self) -> Option<&Shader> {
         self.reflection.iter().find(|shader| !shader.metadata.is_malformed()).or(self.code.as_ref())

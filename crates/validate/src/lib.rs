@@ -39,7 +39,13 @@ pub fn validate_module(shader: &Shader) -> Report {
 ///
 /// Every place is a field of the container. As in dxv, the digest is not looked at.
 pub fn validate_container(container: &Container) -> Report {
-    container::validate(container)
+    container::validate(container, &mut drop)
+}
+
+/// [`validate_container`], and the module that a listing shows if it was read without a remark.
+pub fn validate_and_keep(container: &Container) -> (Report, Option<Shader>) {
+    let mut kept = None;
+    (container::validate(container, &mut |shader| kept = Some(shader)), kept)
 }
 
 /// Every rule that this crate declares. LLVM's own rules and those of root signatures come from their crates.

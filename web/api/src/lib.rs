@@ -4,6 +4,8 @@
 
 mod options;
 
+use std::borrow::Cow;
+
 use dxlens::base::Diagnostics;
 use dxlens::reflect::root;
 use dxlens::report::{Diagnostic, Reflection, Validation};
@@ -19,8 +21,9 @@ type Returned = Result<JsValue, JsError>;
 /// Text, or `null` if the input gives none, with what went wrong in making it.
 #[derive(Serialize, Tsify)]
 #[tsify(missing_as_null)]
-struct Text {
-    text: Option<String>,
+struct Text<'a> {
+    #[tsify(type = "string | null")]
+    text: Option<Cow<'a, str>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -65,7 +68,7 @@ fn plain(value: &impl Serialize) -> Returned {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
 }
 
-fn text(analysis: &Analysis, make: &dyn Fn(&mut Diagnostics) -> Option<String>) -> Returned {
+fn text<'a>(analysis: &Analysis, make: &dyn Fn(&mut Diagnostics) -> Option<Cow<'a, str>>) -> Returned {
     let mut own = Diagnostics::default();
     let text = make(&mut own);
     let mut all = analysis.reading_diagnostics();
@@ -99,21 +102,21 @@ pub fn build(input: &Source, options: Option<JsOptions>) -> Returned {
 #[wasm_bindgen(unchecked_return_type = "Text")]
 pub fn yaml(input: &Source, options: Option<JsOptions>) -> Returned {
     let analysis = analyse(input, options)?;
-    text(&analysis, &|_| analysis.yaml().map(|yaml| yaml.text.text.clone()))
+    text(&analysis, &|_| analysis.yaml().map(|yaml| yaml.text.text.as_str().into()))
 }
 
 /// The listing of `dxc -dumpbin`.
 #[wasm_bindgen(unchecked_return_type = "Text")]
 pub fn disassemble(input: &Source, options: Option<JsOptions>) -> Returned {
     let analysis = analyse(input, options)?;
-    text(&analysis, &|_| analysis.listing().map(|listing| listing.text.clone()))
+    text(&analysis, &|_| analysis.listing().map(|listing| listing.text.as_str().into()))
 }
 
 /// Clang's IR for the buffers that HLSL declares.
 #[wasm_bindgen(js_name = clangIr, unchecked_return_type = "Text")]
 pub fn clang_ir(input: &Source, options: Option<JsOptions>) -> Returned {
     let analysis = analyse(input, options)?;
-    text(&analysis, &|diagnostics| analysis.clang_ir(diagnostics).map(|module| module.text))
+    text(&analysis, &|diagnostics| analysis.clang_ir(diagnostics).map(|module| module.text.into()))
 }
 
 /// Host structs that match the buffers.
@@ -131,14 +134,16 @@ pub fn mirror(
     };
     let analysis = analyse(input, options)?;
     let buffers = &analysis.interface().buffers;
-    text(&analysis, &|diagnostics| analysis.is_reflected().then(|| advice::mirror(buffers, language, diagnostics)))
+    text(&analysis, &|diagnostics| {
+        analysis.is_reflected().then(|| advice::mirror(buffers, language, diagnostics).into())
+    })
 }
 
 /// The input's root signature in HLSL's grammar.
 #[wasm_bindgen(js_name = rootSignature, unchecked_return_type = "Text")]
 pub fn root_signature(input: &Source, options: Option<JsOptions>) -> Returned {
     let analysis = analyse(input, options)?;
-    text(&analysis, &|_| analysis.interface().root_signature.as_ref().map(root::to_hlsl))
+    text(&analysis, &|_| analysis.interface().root_signature.as_ref().map(|signature| root::to_hlsl(signature).into()))
 }
 
 /// Proposes a root signature for the input's bindings.
@@ -147,7 +152,7 @@ pub fn generate_root_signature(input: &Source, options: Option<JsOptions>) -> Re
     let analysis = analyse(input, options)?;
     let generate =
         |diagnostics: &mut Diagnostics| advice::generate_root_signature(&[analysis.interface()], diagnostics);
-    text(&analysis, &|diagnostics| analysis.is_reflected().then(|| root::to_hlsl(&generate(diagnostics))))
+    text(&analysis, &|diagnostics| analysis.is_reflected().then(|| root::to_hlsl(&generate(diagnostics)).into()))
 }
 
 /// Checks the outputs of stage `a` against the inputs of stage `b`. Each must have exactly one entry point.

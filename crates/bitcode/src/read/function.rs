@@ -66,7 +66,7 @@ impl Reader<'_> {
             }
             known((state.block > 0 && state.block == state.body.order.len()).then_some(()), "the number of blocks")
         });
-        if outcome.is_err() && self.fuel > 0 {
+        if outcome.is_err() && !self.budget.is_spent() {
             self.mend_body();
         }
         self.tables.function.is_open = false;
@@ -117,7 +117,7 @@ impl Reader<'_> {
                 let (count, body) = (record.next()?, &self.tables.function.body);
                 let fits = body.order.is_empty() && count <= self.stream.bits_left() / LEAST_INSTRUCTION_BITS;
                 known(fits.then_some(()), "the number of blocks")?;
-                self.spend((count as usize).saturating_mul(2 * OPERANDS_PER_RECORD))?;
+                self.spend((count as usize).saturating_mul(budget::BASIC_BLOCK))?;
                 let body = &mut self.tables.function.body;
                 (0..count).for_each(|_| _ = body.add_block(StrId::EMPTY, Span::NONE));
             }

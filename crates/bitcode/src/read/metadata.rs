@@ -1,6 +1,9 @@
 //! Metadata blocks, attachments and locations.
 
+use std::ops::Range;
+
 use dxlens_ir::debug_info::FieldType;
+use rustc_hash::FxBuildHasher;
 
 use super::*;
 use crate::codes::metadata;
@@ -9,14 +12,38 @@ use crate::codes::metadata;
 struct MetadataBlock {
     /// The name of the list that follows.
     name: StrId,
-    operands: Vec<Metadata>,
     /// The operands that name later metadata: the node, the operand's index, and the number.
     awaited: Vec<(NodeId, usize, u64)>,
 }
 
+/// The kinds of attachment. Every module names some twenty and uses few, so a name is interned at its first use.
+pub struct Kinds {
+    names: Vec<u8>,
+    by_number: FxHashMap<u64, (Range<usize>, Option<StrId>)>,
+}
+
+impl Default for Kinds {
+    fn default() -> Kinds {
+        Kinds { names: Vec::with_capacity(400), by_number: FxHashMap::with_capacity_and_hasher(24, FxBuildHasher) }
+    }
+}
+
+impl Kinds {
+    fn define(&mut self, number: u64, name: Record) -> Read<()> {
+        let start = self.names.len();
+        self.names.extend(name.0.iter().map(|&operand| operand as u8));
+        known(self.by_number.insert(number, (start..self.names.len(), None)).is_none().then_some(()), "a second name")
+    }
+
+    fn name(&mut self, number: u64, module: &mut Module) -> Option<StrId> {
+        let (range, interned) = self.by_number.get_mut(&number)?;
+        Some(*interned.get_or_insert_with(|| module.intern_bytes(&self.names[range.clone()])))
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn metadata(&mut self) -> Read<()> {
-        let mut block = MetadataBlock { operands: Vec::with_capacity(24), ..MetadataBlock::default() };
+        let mut block = MetadataBlock::default();
         self.records(&mut |reader, code, record| reader.metadata_record(&mut block, code, record))?;
         for (id, index, number) in block.awaited {
             self.module.operands_mut(id)[index] = self.node_operand(number)?;
@@ -41,10 +68,7 @@ impl Reader<'_> {
                 return Ok(());
             }
             metadata::NAMED_NODE => return self.named_metadata(std::mem::take(&mut block.name), record),
-            metadata::KIND => {
-                let (number, name) = (record.next()?, self.intern(record));
-                return known(self.tables.kinds.insert(number, name.index()).is_none().then_some(()), "a second name");
-            }
+            metadata::KIND => return self.tables.kinds.define(record.next()?, record),
             _ => {
                 let kind = known(DebugKind::from_code(code.into()), "its code")?;
                 let id = self.module.add_node(NodeKind::Debug(kind), record.next()? & 1 == 1, &[], self.span());
@@ -56,11 +80,12 @@ impl Reader<'_> {
     }
 
     fn fill_tuple(&mut self, block: &mut MetadataBlock, id: NodeId, record: Record) -> Read<Metadata> {
-        block.operands.clear();
+        self.spend_on_node(record.0.len())?;
+        self.tables.node_operands.clear();
         for stored in record.0 {
             self.push_reference(block, id, stored.checked_sub(1))?;
         }
-        self.module.set_operands(id, &block.operands, &[]);
+        self.module.set_operands(id, &self.tables.node_operands, &[]);
         Ok(Metadata::Node(id))
     }
 
@@ -78,32 +103,34 @@ impl Reader<'_> {
             return Err(unknown("the number of operands"));
         }
         let rest = if kind == DebugKind::Expression { FieldType::U64 } else { FieldType::Ref };
-        block.operands.clear();
+        self.spend_on_node(record.0.len())?;
+        self.tables.node_operands.clear();
         for index in 0..record.0.len().max(fields.len()) {
             let stored = record.optional();
             match fields.get(index).map_or(rest, |field| field.ty) {
-                FieldType::Rotated => block.operands.push(Metadata::Int(codes::decode_rotated(stored))),
-                ty if ty.is_number() => block.operands.push(Metadata::Int(stored)),
+                FieldType::Rotated => self.tables.node_operands.push(Metadata::Int(codes::decode_rotated(stored))),
+                ty if ty.is_number() => self.tables.node_operands.push(Metadata::Int(stored)),
                 FieldType::Node => self.push_reference(block, id, Some(stored))?,
                 _ => self.push_reference(block, id, stored.checked_sub(1))?,
             }
         }
-        self.module.set_operands(id, &block.operands, &[]);
+        self.module.set_operands(id, &self.tables.node_operands, &[]);
         Ok(Metadata::Node(id))
     }
 
     /// Adds the next operand of a node. One that is defined later is null until the block ends.
     #[inline(always)]
-    fn push_reference(&self, block: &mut MetadataBlock, id: NodeId, number: Option<u64>) -> Read<()> {
+    fn push_reference(&mut self, block: &mut MetadataBlock, id: NodeId, number: Option<u64>) -> Read<()> {
         let operand = match number {
             Some(number) if number < self.tables.metadata.len() as u64 => self.node_operand(number)?,
             Some(later) => {
-                block.awaited.push((id, block.operands.len(), later));
+                self.spend(budget::AWAITED_OPERAND)?;
+                block.awaited.push((id, self.tables.node_operands.len(), later));
                 Metadata::Null
             }
             None => Metadata::Null,
         };
-        block.operands.push(operand);
+        self.tables.node_operands.push(operand);
         Ok(())
     }
 
@@ -119,6 +146,7 @@ impl Reader<'_> {
     }
 
     fn named_metadata(&mut self, name: StrId, record: Record) -> Read<()> {
+        self.spend_on_node(record.0.len())?;
         let mut nodes = Vec::with_capacity(record.0.len());
         for &number in record.0 {
             nodes.push(self.node(number)?);
@@ -154,8 +182,8 @@ impl Reader<'_> {
         };
         let mut attachments = Vec::new();
         while !record.is_empty() {
-            let kind = known(self.tables.kinds.get(&record.next()?), "the kind of an attachment")?;
-            attachments.push(Attachment { kind: StrId::from_index(*kind), node: self.node(record.next()?)? });
+            let kind = known(self.tables.kinds.name(record.next()?, &mut self.module), "the kind of an attachment")?;
+            attachments.push(Attachment { kind, node: self.node(record.next()?)? });
         }
         match owner {
             Some(id) => *self.tables.function.body.attachments_mut(id) = attachments,

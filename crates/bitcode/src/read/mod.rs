@@ -1,6 +1,7 @@
 //! The reader.
 
 mod attributes;
+mod budget;
 mod constants;
 mod function;
 mod instructions;
@@ -14,9 +15,10 @@ use dxlens_base::{Diagnostic, Diagnostics, Span, limits};
 use dxlens_ir::*;
 use rustc_hash::FxHashMap;
 
+pub use self::budget::Budget;
 use crate::codes::{self, block};
 use crate::place::span_of;
-use crate::stream::{Entry, StreamReader};
+use crate::stream::{self, Entry, StreamReader};
 
 dxlens_base::rules! {
     MALFORMED = "Bitcode.Malformed",
@@ -26,10 +28,15 @@ dxlens_base::rules! {
 }
 
 /// Reads a module. After a fault it returns what came before, with every block ending in a terminator; past the
-/// limit of records, nothing.
+/// limit of memory, nothing.
 ///
 /// Spans, in the module and in diagnostics, stand for bits: see [`bits_of`](crate::bits_of).
 pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
+    read_within(bytes, &mut Budget::default(), diagnostics)
+}
+
+/// [`read`], for one of several modules that share the limit.
+pub fn read_within(bytes: &[u8], budget: &mut Budget, diagnostics: &mut Diagnostics) -> Module {
     if bytes.len() > limits::MAX_INPUT_BYTES {
         diagnostics.push(limits::too_large(Span::NONE));
         return Module::default();
@@ -39,22 +46,18 @@ pub fn read(bytes: &[u8], diagnostics: &mut Diagnostics) -> Module {
         return Module::default();
     };
     let mut reader =
-        Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::new(), fuel: FUEL };
+        Reader { stream, diagnostics, module: Module::default(), code: None, tables: Tables::new(), budget: *budget };
     if let Err(fault) = reader.outermost() {
         reader.report(*fault);
     }
-    if reader.fuel == 0 {
+    *budget = reader.budget;
+    if budget.is_spent() {
         return Module::default();
     }
     reader.finish_symbols();
     reader.module.strip_unversioned_debug_info();
     reader.module
 }
-
-/// An abbreviated record can take two bits of input, and stands for a hundred bytes of the module.
-const MAX_RECORDS: usize = 8_000_000;
-const OPERANDS_PER_RECORD: usize = 10;
-const FUEL: usize = MAX_RECORDS * OPERANDS_PER_RECORD;
 
 /// Why reading stops.
 enum Fault {
@@ -115,8 +118,7 @@ impl<'a> Record<'a> {
     }
 
     fn text(self) -> String {
-        let bytes = self.0.iter().map(|&operand| operand as u8).collect();
-        String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        String::from_utf8_lossy_owned(self.0.iter().map(|&operand| operand as u8).collect())
     }
 }
 
@@ -127,8 +129,9 @@ struct Tables {
     /// The module's values, then those of the current function.
     values: Vec<Value>,
     metadata: Vec<Metadata>,
-    /// An attachment's kind by its number.
-    kinds: FxHashMap<u64, usize>,
+    kinds: metadata::Kinds,
+    /// Those of the node that is being read.
+    node_operands: Vec<Metadata>,
     attributes: attributes::AttributeTables,
     symbols: symbols::SymbolTables,
     constant_extents: dxlens_base::IdMap<ConstId, Extent>,
@@ -145,7 +148,7 @@ impl Tables {
         tables.types.reserve(64);
         tables.values.reserve(120);
         tables.metadata.reserve(60);
-        tables.kinds.reserve(24);
+        tables.node_operands.reserve(24);
         tables.bytes.reserve(128);
         tables.function.operands.reserve(24);
         tables
@@ -159,7 +162,7 @@ struct Reader<'a> {
     /// The code of the record that is being read.
     code: Option<u32>,
     tables: Tables,
-    fuel: usize,
+    budget: Budget,
 }
 
 type RecordReader<'f, 'a> = dyn FnMut(&mut Reader<'a>, u32, Record) -> Read<()> + 'f;
@@ -204,19 +207,15 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn next(&mut self, operands: &mut Vec<u64>) -> Read<Entry> {
         self.code = None;
-        self.stream.next(operands).map_err(fault)
-    }
-
-    #[inline(always)]
-    fn spend(&mut self, operands: usize) -> Read<()> {
-        self.fuel = self.fuel.saturating_sub(operands);
-        if self.fuel == 0 { Err(self.too_many_records()) } else { Ok(()) }
+        self.stream.next(operands).map_err(|message| self.stream_fault(message))
     }
 
     #[cold]
-    fn too_many_records(&self) -> Box<Fault> {
-        let what = format!("records in the bitcode, {OPERANDS_PER_RECORD} operands counting as one more");
-        Box::new(Fault::Placed(limits::too_many(self.span(), MAX_RECORDS, &what)))
+    fn stream_fault(&self, message: &'static str) -> Box<Fault> {
+        if message != stream::TOO_WIDE {
+            return fault(message);
+        }
+        Box::new(Fault::Placed(limits::too_many(self.span(), stream::MAX_OPERANDS, "operands in one record")))
     }
 
     /// Reads the current block to its end. Only instructions are worth a copy of this loop: the rest is `dyn`.
@@ -226,15 +225,18 @@ impl<'a> Reader<'a> {
         block: fn(&mut Self, u32) -> Read<()>,
     ) -> Read<()> {
         let mut operands = self.tables.buffers.pop().unwrap_or_else(|| Vec::with_capacity(120));
+        let prices = budget::Prices::of(self.stream.block());
         loop {
             match self.next(&mut operands)? {
                 Entry::Record(code) => {
                     self.code = Some(code);
-                    self.spend(OPERANDS_PER_RECORD + operands.len())?;
+                    self.spend(prices.record(operands.len()))?;
                     record(self, code, Record(&operands))?;
                 }
                 Entry::Enter(id) => block(self, id)?,
-                Entry::Abbreviation => {}
+                Entry::Abbreviation => {
+                    self.spend(budget::ABBREVIATION_OPERAND * self.stream.last_abbreviation().len())?
+                }
                 Entry::End => break,
             }
         }
@@ -283,21 +285,4 @@ fn malformed(span: Span, block: u32, code: Option<u32>, message: &str) -> Diagno
         _ => String::new(),
     };
     Diagnostic::error(&MALFORMED, span, format!("at byte {offset} of the bitcode{place}: {message}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reading_stops_when_the_fuel_is_spent() {
-        let mut diagnostics = Diagnostics::default();
-        let module = dxlens_ir::parse("define void @f() {\n  ret void\n}", &mut diagnostics);
-        let bytes = crate::write(&module, &mut dxlens_base::Links::default());
-        let (stream, tables) = (StreamReader::new(&bytes).unwrap(), Tables::new());
-        let diagnostics = &mut diagnostics;
-        let mut reader = Reader { stream, diagnostics, module: Module::default(), code: None, tables, fuel: 50 };
-        let Fault::Placed(refusal) = *reader.outermost().unwrap_err() else { panic!("no refusal") };
-        assert_eq!((refusal.rule, reader.fuel), (&limits::LIMIT, 0));
-    }
 }

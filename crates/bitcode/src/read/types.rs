@@ -9,6 +9,8 @@ struct TypeBlock {
     name: StrId,
     /// The indices of structs that were used before their record, by their number.
     awaited: FxHashMap<u64, usize>,
+    /// Whether a type has named itself or a later one.
+    may_have_cycle: bool,
 }
 
 impl Reader<'_> {
@@ -18,7 +20,8 @@ impl Reader<'_> {
         }
         let mut block = TypeBlock::default();
         let outcome = self.records(&mut |reader, code, record| reader.type_record(&mut block, code, record));
-        let refusal = self.module.cut_deep_structs().into_iter().next();
+        let may_be_deep = block.may_have_cycle || self.tables.types.len() > limits::MAX_NESTING as usize;
+        let refusal = may_be_deep.then(|| self.module.cut_deep_structs().into_iter().next()).flatten();
         outcome?;
         if !block.awaited.is_empty() {
             return Err(fault("a type is used but never defined"));
@@ -80,6 +83,7 @@ impl Reader<'_> {
             let ty = Type::Struct(self.struct_body(block, record)?);
             self.check_type(&ty)?;
             if let Type::Struct(body) = ty {
+                block.may_have_cycle |= body.fields.contains(&id);
                 self.module.define_struct(id, body.fields, body.packed);
             }
         }
@@ -99,6 +103,7 @@ impl Reader<'_> {
         if number < self.tables.types.len() as u64 {
             return self.tables.types[number as usize];
         }
+        block.may_have_cycle = true;
         let declare = || self.module.declare_struct(StrId::EMPTY, Span::NONE).index();
         TypeId::from_index(*block.awaited.entry(number).or_insert_with(declare))
     }

@@ -8,6 +8,15 @@ fn last_word(bytes: &[u8], start: usize) -> u64 {
     bytes.get(start..).unwrap_or_default().iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
+/// The number of up to three chunks of six bits that starts `window`, and its width. Their count costs no branch.
+#[inline(always)]
+fn short_vbr6(window: u64) -> Option<(u64, u32)> {
+    let window = window as u32;
+    let ends = !window & 0x2_0820;
+    let chunks = window & (ends ^ ends.checked_sub(1)?);
+    Some(((chunks & 0x1F | chunks >> 1 & 0x3E0 | chunks >> 2 & 0x7C00).into(), ends.trailing_zeros() + 1))
+}
+
 /// Past the end it reads zeros, so that callers need check only once for each record.
 #[derive(Clone, Copy)]
 pub struct BitReader<'a> {
@@ -52,36 +61,50 @@ impl<'a> BitReader<'a> {
         }
     }
 
-    /// [`BitReader::vbr`] of width 6, which most operands have. Up to three chunks cost no branch on their count.
+    /// [`BitReader::vbr`] of width 6, which most operands have.
     #[inline(always)]
     pub fn vbr6(&mut self) -> u64 {
-        let window = self.peek();
-        let ends = !window & 0x2_0820;
-        if ends == 0 {
-            let value;
-            (value, self.position) = self.long_vbr6();
-            return value;
+        let (value, position) = match short_vbr6(self.peek()) {
+            Some((value, width)) => (value, self.position + u64::from(width)),
+            None => self.long_vbr6(),
+        };
+        self.position = position;
+        value
+    }
+
+    /// Up to three of [`BitReader::vbr6`], from one load if all are short.
+    #[inline(always)]
+    pub fn vbr6s<const COUNT: usize>(&mut self) -> [u64; COUNT] {
+        let (mut window, mut numbers) = (self.peek(), [0; COUNT]);
+        for number in &mut numbers {
+            if let Some((value, width)) = short_vbr6(window) {
+                (*number, window) = (value, window >> width);
+                self.position += u64::from(width);
+            } else {
+                (*number, self.position) = self.long_vbr6();
+                window = self.peek();
+            }
         }
-        let chunks = window & (ends ^ (ends - 1));
-        self.position += u64::from(ends.trailing_zeros() + 1);
-        chunks & 0x1F | chunks >> 1 & 0x3E0 | chunks >> 2 & 0x7C00
+        numbers
     }
 
     /// Fills `numbers` by [`BitReader::vbr6`]. Characters take two chunks each, so one load often gives four of them.
     #[inline(always)]
-    pub fn vbr6_run(&mut self, numbers: &mut [u64]) {
-        let (groups, rest) = numbers.as_chunks_mut::<4>();
-        for group in groups {
+    pub fn vbr6_run(&mut self, mut numbers: &mut [u64]) {
+        while let Some(three) = numbers.first_chunk_mut::<3>() {
             let window = self.peek();
-            if window & 0x8208_2082_0820 == 0x0200_2002_0020 {
-                let joined = window & 0x01F0_1F01_F01F | window >> 1 & 0x3E03_E03E_03E0;
-                *group = [joined & 0x3FF, joined >> 12 & 0x3FF, joined >> 24 & 0x3FF, joined >> 36];
-                self.position += 48;
-            } else {
-                *group = [self.vbr6(), self.vbr6(), self.vbr6(), self.vbr6()];
+            if window & 0x8208_2082_0820 != 0x0200_2002_0020 {
+                *three = self.vbr6s();
+                numbers = &mut numbers[3..];
+                continue;
             }
+            let Some(four) = numbers.first_chunk_mut() else { break };
+            let joined = window & 0x01F0_1F01_F01F | window >> 1 & 0x3E03_E03E_03E0;
+            *four = [joined & 0x3FF, joined >> 12 & 0x3FF, joined >> 24 & 0x3FF, joined >> 36];
+            self.position += 48;
+            numbers = &mut numbers[4..];
         }
-        for number in rest {
+        for number in numbers {
             *number = self.vbr6();
         }
     }

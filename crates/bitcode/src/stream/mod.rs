@@ -4,7 +4,7 @@ mod bits;
 mod reader;
 mod writer;
 
-pub use reader::{Entry, StreamReader};
+pub use reader::{Entry, MAX_OPERANDS, StreamReader, TOO_WIDE};
 pub use writer::{Abbreviation, StreamWriter};
 
 const END_BLOCK: u64 = 0;

@@ -11,6 +11,10 @@ type Fault = &'static str;
 
 const TRUNCATED: Fault = "the bitcode ends here, in the middle of a block";
 
+/// An operand can take one bit, and is unpacked to 64. An embedded source of 32 MiB is one record.
+pub const MAX_OPERANDS: usize = 34_000_000;
+pub const TOO_WIDE: Fault = "a record has more operands than the limit";
+
 /// Literals cost no bits, so without a limit a small stream could hold any number of operands.
 const MAX_ENCODINGS: u64 = 256;
 
@@ -121,7 +125,7 @@ impl<'a> StreamReader<'a> {
             UNABBREVIATED => {
                 // A local copy stays in registers.
                 let mut bits = self.bits;
-                let (code, len) = (bits.vbr6(), bits.vbr6());
+                let [code, len] = bits.vbr6s();
                 operands.resize(self.checked_len(len)?, 0);
                 bits.vbr6_run(operands);
                 self.bits = bits;
@@ -136,7 +140,11 @@ impl<'a> StreamReader<'a> {
     /// A length from the stream, if there is a bit left for each item.
     #[inline]
     fn checked_len(&self, len: u64) -> Result<usize, Fault> {
-        if len <= self.bits.len().saturating_sub(self.bits.position) { Ok(len as usize) } else { Err(TRUNCATED) }
+        match len {
+            _ if len > self.bits.len().saturating_sub(self.bits.position) => Err(TRUNCATED),
+            _ if len > MAX_OPERANDS as u64 => Err(TOO_WIDE),
+            _ => Ok(len as usize),
+        }
     }
 
     #[inline]
@@ -160,14 +168,14 @@ impl<'a> StreamReader<'a> {
         for &encoding in &self.encodings[start + 1..end] {
             match encoding {
                 Encoding::Array => {
-                    let (len, element) = (self.checked_len(bits.vbr(6))?, self.encodings[end - 1]);
+                    let (len, element) = (self.checked_len(bits.vbr6())?, self.encodings[end - 1]);
                     let first = operands.len();
                     operands.resize(first + len, 0);
                     bits.position = array(bits, element, &mut operands[first..]);
                     break;
                 }
                 Encoding::Blob => {
-                    let len = self.checked_len(bits.vbr(6).saturating_mul(8))? / 8;
+                    let len = self.checked_len(bits.vbr(6))?;
                     bits.align();
                     let first = operands.len();
                     operands.resize(first + len, 0);
@@ -290,5 +298,23 @@ fn scalar(bits: &mut BitReader, encoding: Encoding) -> u64 {
         Encoding::Vbr(6) => bits.vbr6(),
         Encoding::Vbr(width) => bits.vbr(width),
         _ => CHAR6[bits.fixed(6) as usize].into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::bits::BitWriter;
+    use super::*;
+
+    #[test]
+    fn a_record_past_the_limit_is_not_unpacked() {
+        let mut bits = BitWriter::new();
+        bits.fixed(MAGIC, 32);
+        bits.fixed(UNABBREVIATED, OUTERMOST_WIDTH);
+        [1, MAX_OPERANDS as u64 + 1].into_iter().for_each(|number| bits.vbr(number, 6));
+        let (mut bytes, mut operands) = (bits.finish(), Vec::new());
+        bytes.resize(MAX_OPERANDS, 0);
+        assert_eq!(StreamReader::new(&bytes).unwrap().next(&mut operands), Err(TOO_WIDE));
+        assert_eq!(operands.capacity(), 0);
     }
 }

@@ -66,7 +66,9 @@ impl<'a> Program<'a> {
             let magic = reader.data[MAGIC_OFFSET..][..4].escape_ascii();
             return Err(reader.damage("Magic", MAGIC_OFFSET, 4, format!("it is {magic}, not DXIL")));
         }
-        reader.note(&word(0, "Magic", "Always DXIL.").hidden(), MAGIC_OFFSET, 4, Value::Text("DXIL".to_owned()));
+        if reader.is_annotating() {
+            reader.note(&word(0, "Magic", "Always DXIL.").hidden(), MAGIC_OFFSET, 4, Value::Text("DXIL".to_owned()));
+        }
         let program = Program { header, bitcode: &[] };
         let (at, size) = (program.bitcode_offset(), header.bitcode_size as usize);
         if !(Self::HEADER_SIZE..=reader.data.len()).contains(&at) {

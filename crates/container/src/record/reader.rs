@@ -268,7 +268,7 @@ impl<'a> Reader<'a> {
     }
 
     fn text_in(&self, target: &Range<usize>) -> String {
-        String::from_utf8_lossy(&self.data[target.start..target.end - 1]).into_owned()
+        String::from_utf8_lossy_owned(self.data[target.start..target.end - 1].to_vec())
     }
 
     /// The string at `offset` in the string pool, to which the field at `at` points.

@@ -162,11 +162,14 @@ impl<'a> Loader<'a> {
 
 /// Returns what comes before the first fault, and that fault.
 pub fn parse(source: &Source) -> (Item<'_>, Option<Diagnostic>) {
-    // The parser holds a whole list in brackets before it gives the first item.
+    // The parser holds a whole list in brackets before it gives the first item, and takes seconds to reach the limit.
     if let Some((at, _)) =
-        source.text.chars().enumerate().filter(|(_, letter)| matches!(letter, ',' | '[' | '{')).nth(MAX_ITEMS)
+        source.text.chars().enumerate().filter(|(_, letter)| matches!(letter, ',' | '[' | '{' | '\n')).nth(MAX_ITEMS)
     {
-        return (Item::default(), Some(limits::too_many(source.span(at, at + 1), MAX_ITEMS, "values in the YAML")));
+        return (
+            Item::default(),
+            Some(limits::too_many(source.span(at, at + 1), MAX_ITEMS, "values or lines in the YAML")),
+        );
     }
     let mut loader = Loader { source, open: Vec::new(), key: None, root: None, items: 0 };
     // The loader has its own limit, which it names.

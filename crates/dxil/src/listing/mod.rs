@@ -24,7 +24,7 @@ const TYPICAL_BYTES: usize = 16 << 10;
 
 /// Lists a container. What is missing or damaged is left out.
 pub fn of_container(container: &Container, programs: &Programs, out: &mut Sink<Span>) {
-    out.text().reserve(TYPICAL_BYTES);
+    out.reserve(TYPICAL_BYTES);
     parts::describe(container, out);
     let library = container.part(FourCc::RDAT).and_then(|part| Library::read(part.data).ok()).unwrap_or_default();
     if let Some(code) = &programs.code {

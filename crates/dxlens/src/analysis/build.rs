@@ -10,6 +10,7 @@ use dxlens_hlsl::Profile;
 use dxlens_reflect::root;
 use dxlens_validate::Report;
 
+use super::MAX_KEPT_SIZE;
 use super::read::{Origin, ReadModule};
 use crate::{Analysis, Kind, LlvmRelease, declarations};
 
@@ -94,7 +95,11 @@ impl Analysis {
 
     fn validate(&self, container: &[u8], built: &mut Built) {
         if self.validates() && !self.reading.has_errors() {
-            built.report = dxlens_validate::validate_container(&Container::read(container));
+            let (report, code) = dxlens_validate::validate_and_keep(&Container::read(container));
+            if matches!(self.origin, Origin::Bytes(..)) && self.bitcode_damage.get().is_none() {
+                self.validated_code.set(code.filter(|code| code.module.size() <= MAX_KEPT_SIZE).map(Box::new));
+            }
+            built.report = report;
             built.is_validated = built.report.is_valid();
         }
     }

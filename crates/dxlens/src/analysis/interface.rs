@@ -7,6 +7,7 @@ use dxlens_hlsl::clang;
 use dxlens_reflect::layout::{Layouter, Rules};
 use dxlens_reflect::{Buffer, BufferKind, Interface};
 
+use super::MAX_KEPT_SIZE;
 use super::read::{Origin, ReadModule};
 use crate::{Analysis, Kind};
 
@@ -16,14 +17,19 @@ impl Analysis {
         match &self.origin {
             Origin::Declarations(declared) => &declared.interface,
             Origin::Module(read) => &self.interface.get_or_init(|| self.reflect_module(read)).0,
-            Origin::Bytes(bytes, _) => {
-                let reflect = || {
-                    let mut found = Diagnostics::default();
-                    (interface::of_container(&Container::read(bytes), self.programs(), &mut found), found)
-                };
-                &self.interface.get_or_init(reflect).0
-            }
+            Origin::Bytes(bytes, _) => &self.interface.get_or_init(|| self.reflect_container(bytes)).0,
         }
+    }
+
+    fn reflect_container(&self, bytes: &[u8]) -> (Interface, Diagnostics) {
+        let (container, mut found) = (Container::read(bytes), Diagnostics::default());
+        let unkept = self.opened.get().is_none().then(|| self.open(&container));
+        let programs = unkept.as_ref().unwrap_or_else(|| self.programs());
+        let interface = interface::of_container(&container, programs, &mut found);
+        if let Some(programs) = unkept.filter(|programs| programs.size() <= MAX_KEPT_SIZE) {
+            self.opened.get_or_init(|| programs);
+        }
+        (interface, found)
     }
 
     fn reflect_module(&self, read: &ReadModule) -> (Interface, Diagnostics) {

@@ -7,11 +7,11 @@ mod read;
 mod select;
 mod views;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
-use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Severity, SourceMap, Span};
+use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Severity, SourceMap, Span, limits};
 use dxlens_container::FieldTree;
-use dxlens_dxil::Programs;
+use dxlens_dxil::{Programs, Shader};
 use dxlens_hlsl::Resolver;
 use dxlens_reflect::Interface;
 
@@ -23,6 +23,9 @@ use crate::{Input, Kind, Settings};
 use build::Built;
 use read::Origin;
 
+/// Larger modules are read again for each job, so that two analyses can be compared within the memory of one.
+const MAX_KEPT_SIZE: usize = 1 << 21;
+
 /// An input of any kind, read. Every method returns what could be understood, also of broken input.
 pub struct Analysis {
     kind: Kind,
@@ -32,8 +35,12 @@ pub struct Analysis {
     reading: Diagnostics,
     built: OnceCell<Built>,
     diagnostics: OnceCell<Diagnostics>,
-    /// The modules of a container that was given, and what is wrong with their bitcode.
-    opened: OnceCell<(Programs, Diagnostics)>,
+    /// The modules of a container that was given.
+    opened: OnceCell<Programs>,
+    /// The one that the validator has read, until they are opened.
+    validated_code: Cell<Option<Box<Shader>>>,
+    /// What is wrong with their bitcode.
+    bitcode_damage: OnceCell<Diagnostics>,
     interface: OnceCell<(Interface, Diagnostics)>,
     tree: OnceCell<Option<FieldTree>>,
     record_tree: OnceCell<Option<FieldTree>>,
@@ -74,6 +81,8 @@ impl Analysis {
             tree: OnceCell::new(),
             record_tree: OnceCell::new(),
             opened: OnceCell::new(),
+            validated_code: Cell::new(None),
+            bitcode_damage: OnceCell::new(),
             yaml: OnceCell::new(),
             listing: OnceCell::new(),
         }
@@ -141,7 +150,10 @@ impl Analysis {
         self.diagnostics.get_or_init(|| {
             let mut all = self.build_diagnostics();
             all.extend(self.digest_error());
-            dxlens_advice::lint(self.interface(), &mut all);
+            // Reflecting a container would only run into the same limit again.
+            if self.kind != Kind::Container || all.iter().all(|found| found.rule != &limits::LIMIT) {
+                dxlens_advice::lint(self.interface(), &mut all);
+            }
             self.with_warning_flags(all)
         })
     }

@@ -2,8 +2,8 @@
 
 use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Place, Sink, Span, limits};
 use dxlens_container::yaml::{self, Dialect, Yaml};
-use dxlens_container::{Annotation, Container, Damage, FieldTree};
-use dxlens_dxil::{Programs, listing};
+use dxlens_container::{Annotation, Container, Damage, FieldTree, FourCc};
+use dxlens_dxil::{Programs, Shader, listing};
 
 use super::read::Origin;
 use crate::{Analysis, LlvmRelease};
@@ -17,7 +17,7 @@ impl Analysis {
             Some(Some(tree)) => tree.damage.iter().map(Damage::diagnostic).collect(),
             _ => Container::read(bytes).damage.iter().map(Damage::diagnostic).collect(),
         };
-        for in_bitcode in self.opened.get().into_iter().flat_map(|(_, found)| found.iter()) {
+        for in_bitcode in self.bitcode_damage.get().into_iter().flat_map(|found| found.iter()) {
             if !found.contains(in_bitcode) {
                 found.push(in_bitcode.clone());
             }
@@ -25,15 +25,23 @@ impl Analysis {
         found
     }
 
-    pub(super) fn programs(&self) -> &Programs {
-        let open = |bytes: &[u8]| {
-            let mut found = Diagnostics::default();
-            (dxlens_dxil::open(&Container::read(bytes), &mut found), found)
+    pub(super) fn open(&self, container: &Container) -> Programs {
+        let mut found = Diagnostics::default();
+        let programs = match self.validated_code.take() {
+            Some(code) => {
+                Programs { code: Some(*code), reflection: Shader::from_part(container, FourCc::STAT, &mut found) }
+            }
+            None => dxlens_dxil::open(container, &mut found),
         };
+        self.bitcode_damage.get_or_init(|| found);
+        programs
+    }
+
+    pub(super) fn programs(&self) -> &Programs {
         match &self.origin {
             Origin::Module(read) => &read.programs,
-            Origin::Bytes(bytes, _) => &self.opened.get_or_init(|| open(bytes)).0,
-            Origin::Declarations(_) => &self.opened.get_or_init(Default::default).0,
+            Origin::Bytes(bytes, _) => self.opened.get_or_init(|| self.open(&Container::read(bytes))),
+            Origin::Declarations(_) => self.opened.get_or_init(Programs::default),
         }
     }
 

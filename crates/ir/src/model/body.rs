@@ -99,6 +99,10 @@ impl Body {
         self.operands.reserve(instructions * 3);
     }
 
+    pub(super) fn size(&self) -> usize {
+        self.instructions.len() + self.operands.len()
+    }
+
     /// Every listed instruction, in order.
     pub fn insts(&self) -> impl Iterator<Item = InstId> + '_ {
         self.order.iter().flat_map(|&block| self[block].instructions.iter().copied())

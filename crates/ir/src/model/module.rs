@@ -139,6 +139,13 @@ impl Module {
         }
     }
 
+    /// How many types, constants, symbols, nodes, instructions and operands it holds.
+    pub fn size(&self) -> usize {
+        let bodies: usize = self.functions.values().iter().map(|function| 1 + function.body.size()).sum();
+        let symbols = self.globals.len() + self.aliases.len();
+        bodies + symbols + self.types.len() + self.constants.len() + self.nodes.len() + self.node_operands.len()
+    }
+
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }

@@ -23,7 +23,7 @@ dxlens_base::rules! {
 
 const HEADER_SIZE: usize = 32;
 
-pub(crate) fn validate(container: &Container) -> Report {
+pub(crate) fn validate(container: &Container, keep: &mut dyn FnMut(Shader)) -> Report {
     let mut report = Report::default();
     container.damage.iter().for_each(|damage| report.push(damage.diagnostic()));
     if !report.is_valid() {
@@ -36,7 +36,7 @@ pub(crate) fn validate(container: &Container) -> Report {
     check_layout(&mut report, container);
     match (container.part(FourCc::DXIL), &container.parts[..]) {
         _ if !report.is_valid() => {}
-        (Some(_), _) => return validate_program(container),
+        (Some(_), _) => return validate_program(container, keep),
         (None, [only]) if only.name == FourCc::RTS0 => root::check_part(&mut report, container, only, None),
         (None, _) => report.push(parts::missing(FourCc::DXIL)),
     }
@@ -87,8 +87,8 @@ struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    fn read(container: &'a Container, name: FourCc, found: &mut Diagnostics) -> Option<Code<'a>> {
-        let (part, shader) = (container.part(name)?, Shader::from_part(container, name, found)?);
+    fn new(container: &'a Container, name: FourCc, shader: Option<Shader>) -> Option<Code<'a>> {
+        let (part, shader) = (container.part(name)?, shader?);
         Some(Code { part, program: Program::read(part.data).ok()?, shader })
     }
 
@@ -97,9 +97,10 @@ impl<'a> Code<'a> {
     }
 }
 
-fn validate_program(container: &Container) -> Report {
+fn validate_program(container: &Container, keep: &mut dyn FnMut(Shader)) -> Report {
     let mut found = Diagnostics::default();
-    let [code, debug] = [FourCc::DXIL, FourCc::ILDB].map(|name| Code::read(container, name, &mut found));
+    let [code, debug] = Shader::from_parts(container, [FourCc::DXIL, FourCc::ILDB], &mut found);
+    let (code, debug) = (Code::new(container, FourCc::DXIL, code), Code::new(container, FourCc::ILDB, debug));
     let Some(code) = code.filter(|_| !found.has_errors()) else { return found.into() };
     let (module, bitcode_offset) =
         (&debug.as_ref().unwrap_or(&code).shader.module, debug.as_ref().map(Code::bitcode_offset));
@@ -110,6 +111,9 @@ fn validate_program(container: &Container) -> Report {
         parts::check(&mut report, container, &code.shader);
     }
     report.diagnostics = dxlens_bitcode::locate(report.diagnostics, "DXIL", code.bitcode_offset());
+    if found.iter().next().is_none() {
+        keep(debug.unwrap_or(code).shader);
+    }
     report
 }
 

@@ -41,7 +41,7 @@ pub(super) fn check(report: &mut Report, container: &Container, shader: &Shader)
     let derived =
         dxlens_dxil::parts::derive(&shader.module, &shader.metadata, shader.analysis(), &subobjects, &Links::default());
     let stage = shader.metadata.model.kind;
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(14, Default::default());
     for part in &container.parts {
         if !seen.insert(part.name) {
             report.push(Diagnostic::error(&REPEATED, whole(part), format!("this is a second {} part", part.name)));

@@ -2,7 +2,7 @@
 
 use super::items::{symbol_options, word};
 use super::operand::convention;
-use super::spelling::{self, address_space, ellipsis, integer, quoted, separated};
+use super::spelling::{self, address_space, ellipsis, integer, is_full, quoted, separated};
 use super::*;
 
 /// Where the comment on a block's predecessors starts.
@@ -31,8 +31,14 @@ impl Writer<'_> {
         let has_edges = body.order.iter().any(|&block| body.successors(block).next().is_some());
         let cfg = has_edges.then(|| Cfg::new(body));
         for &block in &body.order {
+            if is_full(out.text()) {
+                return;
+            }
             self.label(out, block, cfg.as_ref().map_or(&[], |cfg| cfg.predecessors(block)));
             for &inst in &body[block].instructions {
+                if is_full(out.text()) {
+                    return;
+                }
                 out.push_str("  ");
                 let start = out.offset();
                 self.instruction(out.text(), inst);
