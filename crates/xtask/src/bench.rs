@@ -68,11 +68,11 @@ fn times(command: &dyn Fn() -> Command, job: &str, files: &[PathBuf]) -> Outcome
 }
 
 /// For each program, the sum of the files' best times. The programs take turns, since a machine's speed drifts.
-fn totals(programs: &[&dyn Fn() -> Command], rounds: usize, job: &str, files: &[PathBuf]) -> Outcome<Vec<f64>> {
+fn totals(programs: &[&dyn Fn() -> Command], job: &str, files: &[PathBuf]) -> Outcome<Vec<f64>> {
     let mut totals = vec![0.0; programs.len()];
     for files in files.chunks(FILES_PER_RUN) {
         let mut bests = vec![vec![f64::MAX; files.len()]; programs.len()];
-        for _ in 0..rounds {
+        for _ in 0..ROUNDS {
             for (program, bests) in programs.iter().zip(&mut bests) {
                 bests.iter_mut().zip(times(program, job, files)?).for_each(|(best, time)| *best = time.min(*best));
             }
@@ -130,12 +130,12 @@ impl Bench {
                 self.dxc_probe.as_ref().filter(|_| JOBS_OF_DXC.contains(&job)).map(|probe| move || Command::new(probe));
             let mut programs: Vec<&dyn Fn() -> Command> = vec![&natively];
             programs.extend(in_dxc.as_ref().map(|program| program as &dyn Fn() -> Command));
-            let found = totals(&programs, ROUNDS, job, &files)?;
+            let in_browser = self.browser.as_ref().filter(|_| files.len() == 1);
+            let in_browser = in_browser.map(|shell| move || shell.command("node", &["web/api/bench.mjs"]));
+            programs.extend(in_browser.as_ref().map(|program| program as &dyn Fn() -> Command));
+            let mut found = totals(&programs, job, &files)?;
+            let wasm = in_browser.and_then(|_| found.pop());
             let (native, dxc) = (found[0], found.get(1).copied());
-            let in_browser =
-                |shell: &Shell| totals(&[&|| shell.command("node", &["web/api/bench.mjs"])], 1, job, &files);
-            let wasm =
-                self.browser.as_ref().filter(|_| files.len() == 1).map(in_browser).transpose()?.map(|found| found[0]);
             let time = |time: Option<f64>| {
                 time.map_or(String::new(), |time| format!("{time:.*}", if time < 10.0 { 3 } else { 1 }))
             };
