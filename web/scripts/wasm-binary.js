@@ -84,6 +84,12 @@ const OPERANDS = [
 ];
 /** The same for each opcode after the prefix 0xfc. */
 const PREFIXED_OPERANDS = [0, 0, 0, 0, 0, 0, 0, 0, 2, 1, 2, 1, 2, 1, 2, 1, 1, 1];
+/** The same for ranges of opcodes after the prefix 0xfd, which are SIMD's. The others have none. */
+const VECTOR_OPERANDS = [[0, 11, 2], [21, 34, 1], [84, 91, 3], [92, 93, 2]];
+/** `v128.const` and `i8x16.shuffle` */
+const VECTOR_LITERALS = [12, 13];
+
+const operandsIn = (ranges, opcode) => ranges.find(([first, last]) => first <= opcode && opcode <= last)?.[2];
 
 /** The direct calls in a function's body: each one's callee, and where that number lies. */
 export function callsIn(body) {
@@ -94,9 +100,14 @@ export function callsIn(body) {
     if (opcode === CALL) calls.push({ callee: reader.number(), start, end: reader.at });
     else if (opcode === 0x43 || opcode === 0x44) reader.at += opcode === 0x43 ? 4 : 8;
     else {
-      let operands = OPERANDS.find(([first, last]) => first <= opcode && opcode <= last)?.[2];
+      let operands = operandsIn(OPERANDS, opcode);
       if (opcode === 0x0e) operands = reader.number() + 1;
       if (opcode === 0xfc) operands = PREFIXED_OPERANDS[reader.number()];
+      if (opcode === 0xfd) {
+        const vectorOpcode = reader.number();
+        operands = operandsIn(VECTOR_OPERANDS, vectorOpcode) ?? 0;
+        if (VECTOR_LITERALS.includes(vectorOpcode)) reader.at += 16;
+      }
       if (operands === undefined) throw new Error(`the wasm opcode 0x${opcode.toString(16)} is not known`);
       while (operands-- > 0) reader.number();
     }

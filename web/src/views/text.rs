@@ -17,7 +17,7 @@ pub struct Lines(Vec<u32>);
 
 impl Lines {
     pub fn of(text: &str) -> Lines {
-        let ends = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
         let mut starts: Vec<u32> = std::iter::once(0).chain(ends).collect();
         if !text.is_empty() && !text.ends_with('\n') {
             starts.push(text.len() as u32 + 1);

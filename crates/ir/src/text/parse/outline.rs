@@ -36,8 +36,10 @@ pub fn outline(text: &str) -> Outline {
     let first_token = cursor.position();
     while !cursor.at_end() {
         let (start, first) = (cursor.position(), cursor.peek());
-        if braces > 0 && is_plain_indented_line(text.as_bytes(), start) {
-            cursor.skip_line();
+        if braces > 0
+            && let Some(len) = plain_indented_line(text.as_bytes(), start)
+        {
+            cursor.advance(len);
             continue;
         }
         let token = cursor.take(cursor.token_len());
@@ -76,13 +78,14 @@ pub fn outline(text: &str) -> Outline {
     outline
 }
 
-/// Whether `start` opens a line of the kind that fills a function: indented, and closing no brace.
-fn is_plain_indented_line(text: &[u8], start: usize) -> bool {
+/// The length of the line that `start` opens, if it is of the kind that fills a function: indented, and closing no brace.
+fn plain_indented_line(text: &[u8], start: usize) -> Option<usize> {
     let indent = text[..start].iter().rev().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
     let rest = &text[start..];
-    indent > 0
-        && text[..start - indent].ends_with(b"\n")
-        && memchr::memchr2(b'\n', b'}', rest).is_some_and(|at| rest[at] == b'\n')
+    if indent == 0 || !text[..start - indent].ends_with(b"\n") {
+        return None;
+    }
+    memchr::memchr3(b'\n', b'\r', b'}', rest).filter(|&at| rest[at] != b'}')
 }
 
 /// Whether the line from `=` on surely starts no other item. A `*` that matters has to be found token by token.
