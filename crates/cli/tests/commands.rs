@@ -83,6 +83,20 @@ fn comparing_containers_names_damage_in_their_bitcode() {
 }
 
 #[test]
+fn a_damaged_root_signature_is_not_taken_for_none() {
+    let folder = Folder::with(&[("root.hlsl", "CBV(b0)")]);
+    folder.run("build root.hlsl -o a.cso", 0);
+    let mut bytes = folder.read("a.cso");
+    let parameter_count = bytes.windows(4).position(|name| name == b"RTS0").unwrap() + 12;
+    bytes[parameter_count] = 9;
+    fs::write(folder.0.path().join("a.cso"), bytes).unwrap();
+    for line in ["reflect a.cso", "root-signature a.cso"] {
+        folder.expect(line, 1, "cannot read RTS0.Parameters");
+        assert!(!folder.run(line, 1).contains("no root signature"));
+    }
+}
+
+#[test]
 fn a_truncated_container_shows_what_is_there_and_names_the_damage() {
     let folder = Folder::with(&[("a.ll", LISTING)]);
     folder.run("build a.ll -o a.cso", 0);

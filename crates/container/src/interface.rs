@@ -16,30 +16,35 @@ use crate::psv::{self, Psv};
 use crate::rdat::{self, Library, SubobjectKind};
 use crate::record::{NULL, Reader};
 use crate::signature::{COMPONENT_TYPES, Row, Signature};
-use crate::{Container, FeatureInfo, FourCc, root_signature};
+use crate::{Container, Damage, FeatureInfo, FourCc, Part, root_signature};
 
 const SIGNATURE_PARTS: [&[FourCc]; 3] =
     [&[FourCc::ISG1, FourCc::ISGN], &[FourCc::OSG1, FourCc::OSG5, FourCc::OSGN], &[FourCc::PSG1, FourCc::PCSG]];
 
 /// Reflects a stripped or FXC container from its signatures, `PSV0`, `RDAT`, `RDEF`, `RTS0` and `SFI0`. A part that
-/// is damaged adds nothing; [`FieldTree`](crate::FieldTree) reports it.
+/// is damaged adds nothing.
 pub fn interface(container: &Container) -> Interface {
-    let data = |name| container.part(name).map(|part| part.data);
-    let code = [FourCc::DXIL, FourCc::ILDB, FourCc::SHEX, FourCc::SHDR].into_iter().find_map(data);
-    let header = code.and_then(|code| read_fxc_code(&mut Reader::new(code)).ok());
-    let features = data(FourCc::SFI0).and_then(|data| FeatureInfo::read(data).ok()).map(|info| FeatureFlags(info.0));
+    interface_and_damage(container).0
+}
+
+/// The [`interface`], and the damage that keeps parts out of it.
+pub fn interface_and_damage(container: &Container) -> (Interface, Vec<Damage>) {
+    let (part, mut damage) = (|name| container.part(name), Vec::new());
+    let code = [FourCc::DXIL, FourCc::ILDB, FourCc::SHEX, FourCc::SHDR].into_iter().find_map(part);
+    let header = code.and_then(|code| read_fxc_code(&mut Reader::new(code.data)).ok());
+    let features = read(part(FourCc::SFI0), &mut damage, FeatureInfo::read).map(|info| FeatureFlags(info.0));
     let mut interface = Interface {
         model: header.map(|header| ShaderModel::new(ShaderKind(header.kind), header.major, header.minor)),
         features,
         native_16bit: features.is_some_and(|features| features.0 & FeatureFlags::NativeLowPrecision.0 != 0),
-        root_signature: data(FourCc::RTS0).and_then(|data| root_signature::read(data).ok()),
+        root_signature: read(part(FourCc::RTS0), &mut damage, root_signature::read),
         ..Interface::default()
     };
-    let psv = data(FourCc::PSV0).and_then(|data| Psv::read(data, container.shader_kind()).ok());
-    if let Some(library) = data(FourCc::RDAT).and_then(|data| Library::read(data).ok()) {
+    let psv = read(part(FourCc::PSV0), &mut damage, |data| Psv::read(data, container.shader_kind()));
+    if let Some(library) = read(part(FourCc::RDAT), &mut damage, Library::read) {
         add_library(&mut interface, library);
-    } else if let Some(data) = data(FourCc::RDEF) {
-        rdef::read_with(&mut Reader::new(data), &mut interface).ok();
+    } else if part(FourCc::RDEF).is_some() {
+        read(part(FourCc::RDEF), &mut damage, |data| rdef::read_with(&mut Reader::new(data), &mut interface));
         layout::lay_out(&mut interface.buffers, &mut Diagnostics::default());
         add_buffer_sizes(&mut interface);
     } else if let Some(psv) = &psv {
@@ -48,9 +53,17 @@ pub fn interface(container: &Container) -> Interface {
     if !interface.is_library() {
         let stage =
             interface.stage().or(psv.as_ref().map(|psv| ShaderKind(psv.info.stage)).filter(|kind| kind.is_known()));
-        interface.entries.extend(entry(container, stage, psv.as_ref()));
+        interface.entries.extend(entry(container, stage, psv.as_ref(), &mut damage));
     }
-    interface
+    (interface, damage)
+}
+
+fn read<'a, T>(
+    part: Option<&Part<'a>>,
+    damage: &mut Vec<Damage>,
+    read: impl FnOnce(&'a [u8]) -> Result<T, Damage>,
+) -> Option<T> {
+    part?.read(read).map_err(|found| damage.push(found)).ok()
 }
 
 fn add_buffer_sizes(interface: &mut Interface) {
@@ -139,7 +152,12 @@ fn wave_size(least: u32, most: u32) -> Option<[u32; 3]> {
     (least > 0).then_some([least, if most == least { 0 } else { most }, 0])
 }
 
-fn entry(container: &Container, stage: Option<ShaderKind>, psv: Option<&Psv>) -> Option<Entry> {
+fn entry(
+    container: &Container,
+    stage: Option<ShaderKind>,
+    psv: Option<&Psv>,
+    damage: &mut Vec<Damage>,
+) -> Option<Entry> {
     let parts = SIGNATURE_PARTS.map(|names| names.iter().find_map(|&name| container.part(name)));
     if stage.is_none() && parts == [None; 3] {
         return None;
@@ -150,7 +168,10 @@ fn entry(container: &Container, stage: Option<ShaderKind>, psv: Option<&Psv>) ->
         entry.threads = fxc_threads(code.data);
     }
     for (index, (kind, part)) in SignatureKind::ALL.into_iter().zip(parts).enumerate() {
-        let Some(Ok(signature)) = part.map(|part| Signature::read(part.data, part.name)) else { continue };
+        let Some(signature) = part.and_then(|part| read(Some(part), damage, |data| Signature::read(data, part.name)))
+        else {
+            continue;
+        };
         let is_output =
             kind == SignatureKind::Output || (kind == SignatureKind::PatchConstant && stage != ShaderKind::Domain);
         let packed = psv.map_or(&[][..], |psv| &psv.elements[index]);

@@ -21,7 +21,7 @@ pub use container::{Container, FourCc, Header, Part, is_container};
 pub use damage::Damage;
 pub use diff::{Difference, Side, diff, diff_parts};
 pub use digest::{DigestState, digest, md5, sign, unsign};
-pub use interface::interface;
+pub use interface::{interface, interface_and_damage};
 pub use parts::program::{Program, ProgramHeader};
 pub use parts::small::{CompilerVersion, DebugName, FeatureInfo, ShaderHash};
 pub use parts::source_info::{Source, SourceInfo};

@@ -35,9 +35,11 @@ impl Comparison {
 /// assert!(comparison.changes.iter().any(|change| change.path.contains("size")));
 /// ```
 pub fn diff(before: &Analysis, after: &Analysis) -> Comparison {
+    // This comes first, so that its working memory is free again before the trees are made.
+    let changes = dxlens_advice::diff(before.interface(), after.interface());
     let trees = before.field_tree().zip(after.field_tree());
     Comparison {
-        changes: dxlens_advice::diff(before.interface(), after.interface()),
+        changes,
         fields: trees.map(|(before, after)| dxlens_container::diff(before, after)).unwrap_or_default(),
         lacks_container: before.container().is_some() != after.container().is_some(),
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use dxlens::base::{Diagnostics, Span};
+use dxlens::container::{Container, FourCc};
 use dxlens::reflect::{Interface, RootSignature, root};
 use dxlens::{Analysis, advice};
 use yew::prelude::*;
@@ -168,6 +169,10 @@ impl Panes<'_> {
             1 if !all.is_empty() => ("hlsl", as_macro),
             2 if !all.is_empty() => ("cpp", advice::root_signature_cpp),
             3 => return self.proposal(toolbar),
+            _ if all.is_empty() && Container::read(self.results.bytes()).part(FourCc::RTS0).is_some() => {
+                let advice = "The RTS0 part is damaged. The YAML and the bytes show what comes before the damage.";
+                return scene.view(toolbar, vec![views::empty("The root signature cannot be read", advice)]);
+            }
             _ => return scene.view(toolbar.child(scene.copy_tables()), root_signature::cards(scene, self.interface())),
         };
         let section = |(name, signature): &(&str, &RootSignature)| {

@@ -91,6 +91,10 @@ test("a cut container shows what precedes the damage, and a wrong digest is repo
   await shows(app.pane("Container"), /44 58 42 43/);
   await app.open({ "forged.dxo": Buffer.concat([bytes.subarray(0, 4), Buffer.alloc(16, 7), bytes.subarray(20)]) });
   await shows(app.problems, /error .*digest/);
+  bytes[bytes.indexOf("RTS0") + 12] = 200;
+  await app.open({ "lying.dxo": bytes });
+  await shows(await app.show("Root signature"), /cannot be read/);
+  await shows(app.problems, /RTS0\.Parameters/);
 });
 
 test("a long container renders only the rows in sight", async (app) => {

@@ -37,7 +37,9 @@ pub fn run(paths: &[String], settings: &Settings, generate: bool, language: Root
         .iter()
         .map(|named| format!("// {}\n{}", named.name.escape_debug(), spell(&named.signature)));
     let text: String = interfaces[0].root_signature.iter().map(spell).chain(named).collect();
-    if text.is_empty() {
+    if text.is_empty() && !first.analysis.is_reflected() {
+        return Err(Failure::Input);
+    } else if text.is_empty() {
         return first.lacks("has no root signature; --generate proposes one");
     }
     first.write(text)?;

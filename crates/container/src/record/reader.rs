@@ -13,6 +13,8 @@ const FIELD_COST: usize = 128;
 /// The fuel for any input, beside that for each of its bytes, and the most for any.
 const BASE_FUEL: u64 = 64 << 20;
 const MAX_FUEL: u64 = 512 << 20;
+/// A field takes far more memory in the tree than in a record.
+const MAX_TREE_FUEL: u64 = 128 << 20;
 
 /// Where the offsets in a part's records point.
 #[derive(Clone, Default)]
@@ -50,7 +52,8 @@ impl<'a> Reader<'a> {
 
     /// A reader that adds what it reads under `parent`.
     pub fn annotating(data: &'a [u8], base: usize, tree: &'a mut FieldTree, parent: NodeId) -> Reader<'a> {
-        Reader { base, tree: Some((tree, parent)), ..Reader::new(data) }
+        let reader = Reader::new(data);
+        Reader { base, tree: Some((tree, parent)), fuel: reader.fuel.min(MAX_TREE_FUEL), ..reader }
     }
 
     pub fn is_annotating(&self) -> bool {

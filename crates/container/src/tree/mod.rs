@@ -151,7 +151,7 @@ impl FieldTree {
         let stage = container.shader_kind();
         tree.damage = container.damage;
         // The parts share one budget, or many small ones could each take all of it.
-        let mut fuel = Reader::new(bytes).fuel;
+        let mut fuel = Reader::annotating(bytes, 0, &mut tree, Self::ROOT).fuel;
         for part in &container.parts {
             let id = tree.add_part(part.name, part.bits());
             annotate_part_header(&mut Reader::annotating(bytes, 0, &mut tree, id), part);

@@ -92,7 +92,8 @@ impl Emitter {
 
     /// What `flow` would print for the bytes that lie at `at`, a line at a time, as there may be millions.
     pub fn byte_list(&mut self, bytes: &[u8], at: usize) {
-        self.sink.text().reserve(bytes.len() * 9);
+        // With room to spare, or the last line would double the text's memory.
+        self.sink.text().reserve(bytes.len() * 10);
         self.value().push_str("[ ");
         let (indent, mut done) = (self.column(), 0);
         while done < bytes.len() {

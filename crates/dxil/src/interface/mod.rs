@@ -7,7 +7,7 @@ mod names;
 use std::borrow::Cow;
 
 use dxlens_base::{Diagnostic, Diagnostics, Span};
-use dxlens_container::{Container, Damage, root_signature};
+use dxlens_container::{Damage, root_signature};
 use dxlens_ir::Module;
 use dxlens_reflect::{
     self as reflect, Assignment, Binding, Count, Entry, Interface, NamedRootSignature, RootSignature, SignatureElement,
@@ -27,9 +27,8 @@ pub fn of_shader(shader: &Shader, listing: Option<&str>, diagnostics: &mut Diagn
     describe(&shader.module, &metadata, true, diagnostics)
 }
 
-/// The interface of a container: what its modules say, or else what its other parts do. Nothing in it has a span.
-pub fn of_container(container: &Container, programs: &Programs, diagnostics: &mut Diagnostics) -> Interface {
-    let from_parts = dxlens_container::interface(container);
+/// The interface of a container: what its modules say, or else `from_parts`. Nothing in it has a span.
+pub fn of_container(from_parts: Interface, programs: &Programs, diagnostics: &mut Diagnostics) -> Interface {
     let Some(shader) = programs.most_reflective().filter(|shader| !shader.metadata.is_malformed()) else {
         return from_parts;
     };

@@ -8,7 +8,11 @@ use crate::*;
 
 fn reflect(bytes: &[u8]) -> Interface {
     let (container, mut diagnostics) = (Container::read(bytes), Diagnostics::default());
-    let interface = interface::of_container(&container, &open(&container, &mut diagnostics), &mut diagnostics);
+    let interface = interface::of_container(
+        dxlens_container::interface(&container),
+        &open(&container, &mut diagnostics),
+        &mut diagnostics,
+    );
     assert_eq!(diagnostics.first(), None);
     interface
 }

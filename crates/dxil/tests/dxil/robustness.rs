@@ -68,7 +68,7 @@ proptest! {
         let (container, mut diagnostics) = (Container::read(&bytes), Diagnostics::default());
         let programs = open(&container, &mut diagnostics);
         listing::of_container(&container, &programs, &mut Sink::new(true));
-        interface::of_container(&container, &programs, &mut diagnostics);
+        interface::of_container(dxlens_container::interface(&container), &programs, &mut diagnostics);
         if let Some(code) = programs.code.filter(|_| !diagnostics.has_errors()) {
             let assembled = assemble(&code, &Extras::carried_from(&container), &mut Links::default());
             prop_assert!(Container::read(&assembled).damage.is_empty());

@@ -25,7 +25,9 @@ impl Analysis {
         let (container, mut found) = (Container::read(bytes), Diagnostics::default());
         let unkept = self.opened.get().is_none().then(|| self.open(&container));
         let programs = unkept.as_ref().unwrap_or_else(|| self.programs());
-        let interface = interface::of_container(&container, programs, &mut found);
+        let (from_parts, damage) = dxlens_container::interface_and_damage(&container);
+        self.part_damage.get_or_init(|| damage);
+        let interface = interface::of_container(from_parts, programs, &mut found);
         if let Some(programs) = unkept.filter(|programs| programs.size() <= MAX_KEPT_SIZE) {
             self.opened.get_or_init(|| programs);
         }

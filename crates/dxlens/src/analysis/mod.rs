@@ -10,7 +10,7 @@ mod views;
 use std::cell::{Cell, OnceCell};
 
 use dxlens_base::{Diagnostic, Diagnostics, LinkedText, Severity, SourceMap, Span, limits};
-use dxlens_container::FieldTree;
+use dxlens_container::{Damage, FieldTree};
 use dxlens_dxil::{Programs, Shader};
 use dxlens_hlsl::Resolver;
 use dxlens_reflect::Interface;
@@ -41,6 +41,8 @@ pub struct Analysis {
     validated_code: Cell<Option<Box<Shader>>>,
     /// What is wrong with their bitcode.
     bitcode_damage: OnceCell<Diagnostics>,
+    /// What keeps other parts out of the interface.
+    part_damage: OnceCell<Vec<Damage>>,
     interface: OnceCell<(Interface, Diagnostics)>,
     tree: OnceCell<Option<FieldTree>>,
     record_tree: OnceCell<Option<FieldTree>>,
@@ -83,6 +85,7 @@ impl Analysis {
             opened: OnceCell::new(),
             validated_code: Cell::new(None),
             bitcode_damage: OnceCell::new(),
+            part_damage: OnceCell::new(),
             yaml: OnceCell::new(),
             listing: OnceCell::new(),
         }

@@ -15,7 +15,10 @@ impl Analysis {
         let mut found: Vec<_> = match self.tree.get() {
             _ if self.reading.has_errors() => Vec::new(),
             Some(Some(tree)) => tree.damage.iter().map(Damage::diagnostic).collect(),
-            _ => Container::read(bytes).damage.iter().map(Damage::diagnostic).collect(),
+            _ => {
+                let in_parts = self.part_damage.get().into_iter().flatten();
+                Container::read(bytes).damage.iter().chain(in_parts).map(Damage::diagnostic).collect()
+            }
         };
         for in_bitcode in self.bitcode_damage.get().into_iter().flat_map(|found| found.iter()) {
             if !found.contains(in_bitcode) {
