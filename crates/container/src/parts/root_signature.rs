@@ -27,6 +27,9 @@ pub enum SamplersOffset {
 static ADDRESS_MODES: Names = Spec(AddressMode::NAMES);
 static VISIBILITIES: Names = Spec(ShaderVisibility::NAMES);
 
+/// Enough for the 100,000 elements that a root signature string may have.
+const MAX_FUEL: u64 = 200 << 20;
+
 pub(crate) const HEADER: &[Field] = &[
     word(0, "Version", "Version of the root signature.").shown(Numbered(&Words("1 v1.0 v1.1 v1.2"))),
     word(4, "NumRootParameters", "Number of root parameters.").role(Role::Layout),
@@ -153,7 +156,9 @@ pub(crate) fn slots(values: Values) -> Vec<Spanned<u32>> {
 
 /// Reads the data of an `RTS0` part or of a root signature subobject.
 pub fn read(data: &[u8]) -> Result<RootSignature, Damage> {
-    read_with(&mut Reader::new(data))
+    let mut reader = Reader::new(data);
+    reader.fuel = reader.fuel.min(MAX_FUEL);
+    read_with(&mut reader)
 }
 
 pub(crate) fn read_with(reader: &mut Reader) -> Result<RootSignature, Damage> {

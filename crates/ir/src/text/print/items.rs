@@ -11,7 +11,7 @@ impl Writer<'_> {
     pub(super) fn items(&mut self, out: &mut Sink<Span>, annotator: &mut dyn Annotator) {
         let (module, numbers) = (self.module, self.numbers);
         let instructions: usize = module.functions().map(|(_, function)| function.body.instructions.len()).sum();
-        out.text().reserve((instructions + numbers.nodes.len()) * LINE_LEN);
+        out.reserve((instructions + numbers.nodes.len()) * LINE_LEN);
         self.settings(out);
         section(out, &mut numbers.structs.iter().copied(), &mut |out, ty| self.struct_definition(out, ty));
         self.comdats(out.text());

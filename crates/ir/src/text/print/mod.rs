@@ -84,7 +84,6 @@ impl Cache {
 }
 
 const MAX_CACHED_LEN: usize = 200;
-const USUAL_LINE_LEN: usize = 64;
 
 /// A [`Printer`] at work.
 struct Writer<'a> {
@@ -103,8 +102,6 @@ impl<'a> Printer<'a> {
 
     /// Prints everything, and links each definition, instruction and metadata operand to its span.
     pub fn module(&self, out: &mut Sink<Span>, annotator: &mut dyn Annotator) {
-        let instructions: usize = self.module.functions().map(|(_, function)| function.body.instructions.len()).sum();
-        out.reserve(instructions.saturating_mul(USUAL_LINE_LEN));
         self.piece(None, &mut |writer, _| writer.items(out, annotator));
     }
 
