@@ -1,8 +1,6 @@
 //! Interned spellings: names, numbers and strings.
 
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
+use dxlens_base::{HashIndex, hash_of};
 
 /// A spelling. Equal spellings have equal symbols.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,13 +61,12 @@ words! {
 pub struct Symbols {
     text: String,
     ends: Vec<u32>,
-    /// Open addressing; a slot holds a symbol's number plus one.
-    slots: Vec<u32>,
+    index: HashIndex,
 }
 
 impl Default for Symbols {
     fn default() -> Symbols {
-        let mut symbols = Symbols { text: String::new(), ends: Vec::new(), slots: vec![0; 2048] };
+        let mut symbols = Symbols { text: String::new(), ends: Vec::new(), index: HashIndex::with_room(700) };
         for word in WORDS.split_terminator(' ') {
             symbols.intern(word);
         }
@@ -79,22 +76,23 @@ impl Default for Symbols {
 
 impl Symbols {
     pub fn intern(&mut self, text: &str) -> Symbol {
-        let slot = self.slot(text);
-        if let Some(number) = self.slots[slot].checked_sub(1) {
-            return Symbol(number);
-        }
-        self.text.push_str(text);
-        self.ends.push(self.text.len() as u32);
-        self.slots[slot] = self.ends.len() as u32;
-        if self.ends.len() * 2 > self.slots.len() {
-            self.grow();
-        }
-        Symbol(self.ends.len() as u32 - 1)
+        let hash = hash_of(text.as_bytes());
+        self.find_hashed(text, hash).unwrap_or_else(|| {
+            self.index.insert(hash, self.ends.len());
+            self.text.push_str(text);
+            self.ends.push(self.text.len() as u32);
+            Symbol(self.ends.len() as u32 - 1)
+        })
     }
 
     /// The symbol of a spelling, if the source has it.
     pub fn find(&self, text: &str) -> Option<Symbol> {
-        self.slots[self.slot(text)].checked_sub(1).map(Symbol)
+        self.find_hashed(text, hash_of(text.as_bytes()))
+    }
+
+    fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
+        let found = self.index.find(hash, |index| self.text.as_bytes()[self.range(index)] == *text.as_bytes());
+        found.map(|index| Symbol(index as u32))
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
@@ -107,28 +105,5 @@ impl Symbols {
 
     fn range(&self, index: usize) -> std::ops::Range<usize> {
         index.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)..self.ends[index] as usize
-    }
-
-    /// The slot that holds `text`, or the free one where it belongs.
-    fn slot(&self, text: &str) -> usize {
-        let mut hasher = FxHasher::default();
-        hasher.write(text.as_bytes());
-        let mask = self.slots.len() - 1;
-        let mut slot = hasher.finish() as usize & mask;
-        while let Some(number) = self.slots[slot].checked_sub(1) {
-            if self.text.as_bytes()[self.range(number as usize)] == *text.as_bytes() {
-                break;
-            }
-            slot = (slot + 1) & mask;
-        }
-        slot
-    }
-
-    fn grow(&mut self) {
-        self.slots = vec![0; self.slots.len() * 4];
-        for number in 0..self.ends.len() as u32 {
-            let slot = self.slot(self.text(Symbol(number)));
-            self.slots[slot] = number + 1;
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use dxlens_base::IdMap;
+use dxlens_base::{HashIndex, IdMap, hash_of};
 
 use crate::*;
 

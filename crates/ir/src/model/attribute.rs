@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::intern::hash_of;
+use dxlens_base::hash_of;
+
 use super::{Module, StrId, TypeId};
 
 dxlens_base::define_id! {

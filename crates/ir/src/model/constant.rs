@@ -1,6 +1,7 @@
 //! Values, and the constants among them.
 
-use super::intern::hash_of;
+use dxlens_base::hash_of;
+
 use super::*;
 
 dxlens_base::define_id! {

@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use dxlens_base::{Arena, IdMap, Span};
+use dxlens_base::{Arena, HashIndex, IdMap, Span};
 
-use super::intern::{HashIndex, Strings};
+use super::strings::Strings;
 use super::*;
 
 /// Which LLVM's spelling and pointer types a module uses.

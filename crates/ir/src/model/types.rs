@@ -1,8 +1,7 @@
 //! Types. They are interned, so equal ids mean equal types.
 
-use dxlens_base::Span;
+use dxlens_base::{Span, hash_of};
 
-use super::intern::hash_of;
 use super::*;
 
 dxlens_base::define_id! {

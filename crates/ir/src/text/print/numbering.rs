@@ -1,6 +1,6 @@
 //! The numbers of whatever has no name, and the order of struct definitions, as LLVM gives them.
 
-use dxlens_base::IdMap;
+use dxlens_base::{HashIndex, IdMap, hash_of};
 
 use crate::*;
 
