@@ -4,7 +4,7 @@
 
 use super::*;
 
-/// It holds three million instructions. Growing vectors take up to three times as much.
+/// It holds 2.6 million usual instructions. Growing vectors take up to three times as much.
 const MAX_BYTES: usize = 256 << 20;
 
 /// How many more bytes may be unpacked. Modules that are held together share one.
