@@ -31,7 +31,7 @@ impl Default for Kinds {
 impl Kinds {
     fn define(&mut self, number: u64, name: Record) -> Read<()> {
         let start = self.names.len();
-        self.names.extend(name.0.iter().map(|&operand| operand as u8));
+        self.names.extend(name.bytes());
         known(self.by_number.insert(number, (start..self.names.len(), None)).is_none().then_some(()), "a second name")
     }
 

@@ -117,8 +117,13 @@ impl<'a> Record<'a> {
         known(taken.map(Record), "a length")
     }
 
+    #[inline]
+    fn bytes(self) -> impl Iterator<Item = u8> {
+        self.0.iter().map(|&operand| operand as u8)
+    }
+
     fn text(self) -> String {
-        String::from_utf8_lossy_owned(self.0.iter().map(|&operand| operand as u8).collect())
+        String::from_utf8_lossy_owned(self.bytes().collect())
     }
 }
 
@@ -258,7 +263,7 @@ impl<'a> Reader<'a> {
 
     fn intern(&mut self, record: Record) -> StrId {
         self.tables.bytes.clear();
-        self.tables.bytes.extend(record.0.iter().map(|&operand| operand as u8));
+        self.tables.bytes.extend(record.bytes());
         self.module.intern_bytes(&self.tables.bytes)
     }
 

@@ -126,7 +126,7 @@ impl<'a> StreamReader<'a> {
                 // A local copy stays in registers.
                 let mut bits = self.bits;
                 let [code, len] = bits.vbr6s();
-                operands.resize(self.checked_len(len)?, 0);
+                operands.resize(self.checked_len(len, 1)?, 0);
                 bits.vbr6_run(operands);
                 self.bits = bits;
                 self.record(code, operands)
@@ -137,11 +137,11 @@ impl<'a> StreamReader<'a> {
         if self.bits.position > self.bits.len() { Err(TRUNCATED) } else { Ok(entry) }
     }
 
-    /// A length from the stream, if there is a bit left for each item.
+    /// A length from the stream, if there are `width` bits left for each item.
     #[inline]
-    fn checked_len(&self, len: u64) -> Result<usize, Fault> {
+    fn checked_len(&self, len: u64, width: u64) -> Result<usize, Fault> {
         match len {
-            _ if len > self.bits.len().saturating_sub(self.bits.position) => Err(TRUNCATED),
+            _ if len > self.bits.len().saturating_sub(self.bits.position) / width => Err(TRUNCATED),
             _ if len > MAX_OPERANDS as u64 => Err(TOO_WIDE),
             _ => Ok(len as usize),
         }
@@ -168,14 +168,14 @@ impl<'a> StreamReader<'a> {
         for &encoding in &self.encodings[start + 1..end] {
             match encoding {
                 Encoding::Array => {
-                    let (len, element) = (self.checked_len(bits.vbr6())?, self.encodings[end - 1]);
+                    let (len, element) = (self.checked_len(bits.vbr6(), 1)?, self.encodings[end - 1]);
                     let first = operands.len();
                     operands.resize(first + len, 0);
                     bits.position = array(bits, element, &mut operands[first..]);
                     break;
                 }
                 Encoding::Blob => {
-                    let len = self.checked_len(bits.vbr(6))?;
+                    let len = self.checked_len(bits.vbr(6), 8)?;
                     bits.align();
                     let first = operands.len();
                     operands.resize(first + len, 0);

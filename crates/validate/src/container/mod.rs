@@ -111,7 +111,7 @@ fn validate_program(container: &Container, keep: &mut dyn FnMut(Shader)) -> Repo
         parts::check(&mut report, container, &code.shader);
     }
     report.diagnostics = dxlens_bitcode::locate(report.diagnostics, "DXIL", code.bitcode_offset());
-    if found.iter().next().is_none() {
+    if found.is_empty() {
         keep(debug.unwrap_or(code).shader);
     }
     report
